@@ -1,0 +1,85 @@
+# Defaults. Change them with --config key=value, or with --configfile and a file of your own.
+
+# The MPD's zip, a folder of slices, a table or a crawl. Unset: generated demo data.
+playlists: null
+# The challenge set, as JSON or its zip. Without it, all but the submissions is built.
+challenge: null
+# Optional tables.
+audio_features: null
+artist_genres: null
+# The output folder. Unset: results/demo, or results/NAME after the playlists.
+results: null
+# Allow a results folder that was built from other playlists to be rebuilt from these.
+replace: false
+
+team:
+  name: segue
+  email: team@example.org
+
+# The most threads that one job takes.
+threads: 16
+# Slices that one ingestion job reads, and jobs that share one ranking. Neither changes a result.
+slices_per_batch: 25
+shards: 1
+
+# What the first paper's team submitted; presets/paper.yaml has the equations as printed.
+methods:
+  s_knn:
+    neighbours: 2000
+    recent: 0 # the paper's m: only so many most recently edited playlists compete; 0 is all
+    idf_offset: 1.0
+  item_cf:
+    neighbours: 100
+    shrinkage: 20.0
+    seed_exponent: 0.75
+    scale_idf: true # min-max scale the seeds' weights
+  idf_knn:
+    neighbours: 1000
+    recent: 0
+    smoothing: 50.0
+    cosine: false # false divides by the sum of the two norms, not their product
+    tf_idf_votes: true # a neighbour votes with its own tf-idf of the track
+  als_mf:
+    factors: 300
+    iterations: 10
+    regularisation: 0.08
+    rare_share: 0.2 # the rarest tracks, up to this share of entries, are folded in after the fit
+    seed: 0
+  bpr_mf:
+    factors: 64
+    iterations: 30
+    learning_rate: 0.1
+    regularisation: 0.01
+    seed: 0
+  weighted_tracks:
+    weights: {idf_knn: 0.4, item_cf: 0.3, s_knn: 0.2, als_mf: 0.1}
+  string_match:
+    least_ratio: 0.0 # an unknown name takes the nearest known one whose ratio (0-100) is above this
+  title_mf:
+    factors: 128
+    iterations: 10
+    regularisation: 0.07
+    rare_share: 0.2
+    seed: 0
+    binary: true # false takes counts as ratings
+    artists: true # each artist is an extra playlist under the artist's name
+    neighbours: 20
+    own_weight: 1.0 # how many more times the matched name's own counts are added
+    least_ratio: 60.0
+  weighted_titles:
+    weights: {string_match: 0.5, title_mf: 0.5}
+  switch:
+    tracks: weighted_tracks
+    titles: weighted_titles
+    one_seed: 0.7 # the share of `tracks` when there is a title and one seed
+
+# More methods, each a known one with other settings:
+#   idf_knn_500: {method: idf_knn, neighbours: 500}
+variants: {}
+
+# Settings to search on LARGE1, each between two bounds. This adds the method idf_knn_searched:
+#   methods: {idf_knn: {neighbours: [100, 3000], smoothing: [0, 200]}}
+search:
+  trials: 25
+  seed: 0
+  methods: {}

@@ -1,0 +1,1 @@
+"""Playlist embeddings and discovery."""

@@ -1,0 +1,1 @@
+"""Local samples, tuning and scores."""

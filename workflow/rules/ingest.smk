@@ -1,0 +1,44 @@
+"""From the user's files to Parquet."""
+
+from segue.sources.slices import SLICE_SIZE, batches
+
+if INPUTS.kind == "demo":
+    BATCHES = dict.fromkeys(range(-(-CONFIG["demo"]["playlists"] // (SLICE_SIZE * CONFIG["slices_per_batch"]))))
+elif INPUTS.kind == "mpd":
+    with plain_errors():
+        BATCHES = batches(INPUTS.playlists, CONFIG["slices_per_batch"])
+
+if INPUTS.kind in ("demo", "mpd"):
+
+    rule ingest_slices:
+        input:
+            INPUTS.playlists if INPUTS.kind == "demo" else [],
+        output:
+            part=directory(RESULTS / r"parts/{batch,\d+}"),
+        params:
+            unstamped_source=str(INPUTS.playlists),
+            slices_per_batch=CONFIG["slices_per_batch"],
+            slices=lambda w: BATCHES[int(w.batch)],
+        script:
+            "../scripts/ingest_slices.py"
+
+    rule build_corpus:
+        input:
+            parts=[RESULTS / f"parts/{batch}" for batch in BATCHES],
+        output:
+            corpus=directory(CORPUS),
+        threads: THREADS
+        script:
+            "../scripts/build_corpus.py"
+
+
+if INPUTS.challenge:
+
+    rule ingest_challenge:
+        input:
+            corpus=CORPUS,
+            challenge=given(INPUTS.challenge),
+        output:
+            queries=directory(RESULTS / "queries/challenge"),
+        script:
+            "../scripts/ingest_challenge.py"

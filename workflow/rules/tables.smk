@@ -1,0 +1,1 @@
+"""Playlist tables, audio features and artist genres."""

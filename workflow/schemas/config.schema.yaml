@@ -1,0 +1,46 @@
+# Ranges and choices. Which keys exist, and their types, follows from the defaults in config/.
+$defs:
+  count: &count {type: integer, minimum: 1}
+  share: &share {type: number, minimum: 0, maximum: 1}
+  amount: &amount {type: number, minimum: 0}
+  # A setting of one name has one range in every method.
+  settings:
+    neighbours: *count
+    factors: *count
+    iterations: *count
+    recent: &whole {type: integer, minimum: 0}
+    seed: *whole
+    idf_offset: *amount
+    shrinkage: *amount
+    smoothing: *amount
+    own_weight: *amount
+    weights: {additionalProperties: *amount}
+    regularisation: {exclusiveMinimum: 0}
+    learning_rate: {exclusiveMinimum: 0}
+    seed_exponent: *share
+    one_seed: *share
+    rare_share: {minimum: 0, exclusiveMaximum: 1}
+    least_ratio: {minimum: 0, maximum: 100}
+properties:
+  team:
+    properties:
+      name: {pattern: '^[^,"\r\n=+@-][^,"\r\n]*$'}
+      email: {pattern: '^[^,"\s@=+-][^,"\s@]*@[^,"\s@]+$'}
+  threads: *count
+  slices_per_batch: *count
+  shards: *count
+  variants:
+    propertyNames: {pattern: "^[A-Za-z][A-Za-z0-9_]*$"}
+    additionalProperties:
+      type: object
+      required: [method]
+      properties: {method: {type: string}}
+  search:
+    properties:
+      trials: *count
+      seed: *whole
+      methods:
+        additionalProperties:
+          type: object
+          minProperties: 1
+          additionalProperties: {type: array, items: *amount, minItems: 2, maxItems: 2}

@@ -1,0 +1,13 @@
+"""Combine one shard of the rankings of a hybrid's parts."""
+
+from segue.data import store
+from segue.data.queries import Queries
+from segue.data.ranking import Ranking
+from segue.hybrids.hybrid import Hybrid
+from segue.pipeline.job import job
+
+with job() as run:
+    origin = store.origin_of(run.input.parts[0])
+    queries = store.load(run.input.queries, Queries, origin).shard(run.wildcards.shard)
+    parts = {shard.parent.name: store.load(shard, Ranking, origin) for shard in run.input.parts}
+    store.save(store.load(run.input.hybrid, Hybrid, origin).combine(queries, parts), run.output.ranking, origin)

@@ -1,0 +1,13 @@
+"""Fit one method to one corpus."""
+
+import json
+
+from segue.data import store
+from segue.data.corpus import Corpus
+from segue.pipeline.job import job
+
+with job() as run:
+    corpus = Corpus.load(run.input.corpus)
+    settings = run.params.settings | (json.loads(run.input.found.read_bytes())["settings"] if run.input.found else {})
+    model = store.class_named(run.params.code).fit(corpus, **settings)
+    store.save(model, run.output.model, corpus.origin, settings)

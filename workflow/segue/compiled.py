@@ -1,0 +1,42 @@
+"""Compiling functions with numba, and running them on the job's threads."""
+
+import os
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from platformdirs import user_cache_path
+from tqdm import tqdm
+
+from segue.hashing import code_hash
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+Result = TypeVar("Result")
+
+CACHE = Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("segue"))
+
+
+def compiled(function: Function) -> Function:
+    """Compile `function` to run without the GIL, and cache the machine code."""
+    # numba's own cache would keep the old version of a callee from another file.
+    version = code_hash([Path(function.__code__.co_filename)])
+    numba.config.CACHE_DIR = str(CACHE / version)  # type: ignore[attr-defined]
+    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+
+
+def thread_count() -> int:
+    """The threads that Snakemake gave this job, or all cores outside a job."""
+    return int(numba.config.NUMBA_NUM_THREADS)  # type: ignore[attr-defined]
+
+
+def in_batches(work: Callable[[int, int], Result], count: int, largest: int, what: str) -> list[Result]:
+    """Call `work(start, stop)` over `range(count)` on all threads; the results keep their order."""
+    size = max(1, min(largest, -(-count // (4 * thread_count()))))
+    if count <= size:
+        return [work(0, count)]
+    starts = range(0, count, size)
+    with ThreadPoolExecutor(thread_count()) as pool:
+        results = pool.map(lambda start: work(start, min(start + size, count)), starts)
+        return list(tqdm(results, what, len(starts), delay=10, mininterval=10, unit="batch"))

@@ -1,0 +1,30 @@
+"""The switching hybrid: titles without seeds, both with one seed, tracks otherwise (section 3.3)."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from segue.data.queries import Queries
+from segue.data.ranking import Ranking
+from segue.hybrids.weighted import blend
+
+
+@dataclass(frozen=True)
+class Switch:
+    """`titles` is None on a corpus without titles. `one_seed` is the share of `tracks` beside a title."""
+
+    tracks: str
+    titles: str | None
+    one_seed: float
+
+    @property
+    def parts(self) -> list[str]:
+        return [self.tracks, self.titles] if self.titles else [self.tracks]
+
+    def combine(self, queries: Queries, rankings: Mapping[str, Ranking]) -> Ranking:
+        if not self.titles:
+            return rankings[self.tracks]
+        seeds = queries.seed_sets.lengths
+        share = np.select([~queries.titled, seeds == 0, seeds == 1], [1, 0, self.one_seed], 1)
+        return blend([rankings[self.tracks], rankings[self.titles]], np.column_stack([share, 1 - share]))

@@ -1,0 +1,95 @@
+"""Latent factors, and the exact search for those with the largest dot product."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from segue.compiled import compiled, in_batches
+from segue.data.rows import Floats, Ints, Rows
+from segue.models.selection import NO_KEY, item_of, pack, score_of, select, stack, unpack
+
+BLOCK = 4096
+# BLAS rounds differently for each batch shape, so it only makes a shortlist, with room to spare.
+SPARE = 32
+
+
+@dataclass(frozen=True)
+class Factors:
+    """Vectors sorted by falling length, so that a search can stop early. Zero vectors are left out."""
+
+    vectors: Floats
+    items: Ints
+    places: Ints
+
+    @staticmethod
+    def of(vectors: Floats) -> "Factors":
+        lengths = np.einsum("ij,ij->i", vectors, vectors)
+        items = np.argsort(-lengths, kind="stable")[: np.count_nonzero(lengths)].astype(np.int32)
+        places = np.full(len(vectors), -1, np.int32)
+        places[items] = np.arange(len(items))
+        return Factors(vectors[items].astype(np.float32, copy=False), items, places)
+
+    def mean(self, rows: Rows) -> Floats:
+        """The weighted mean of each row's vectors, or zeros."""
+        rows = rows.keep(self.places[rows.ids] >= 0)
+        matrix = Rows(rows.starts, self.places[rows.ids], rows.weights, len(self.items)).matrix()
+        totals = np.asarray(matrix.sum(axis=1))
+        return (matrix @ self.vectors) / np.where(totals > 0, totals, 1)
+
+    def top(self, queries: Floats, k: int, exclude: Rows | None = None) -> Rows:
+        """The k best items for each query vector, best first. A zero vector finds nothing."""
+        barred = exclude or Rows.of(np.zeros(len(queries), np.int64), (), len(self.places))
+        queries = np.ascontiguousarray(queries, np.float32)
+        wanted = k + SPARE + int(barred.lengths.max(initial=0))
+
+        def block(start: int, stop: int) -> Rows:
+            keys = self._shortlist(queries[start:stop], wanted)
+            _rescore(keys, queries[start:stop], self.vectors, self.items, barred, start, k)
+            return unpack(keys, len(self.places))
+
+        with threadpool_limits(1, "blas"):
+            return stack(in_batches(block, len(queries), 256, "factors"))
+
+    def _shortlist(self, queries: Floats, k: int) -> Ints:
+        keys = np.full((len(queries), 2 * k), NO_KEY)
+        held, floors = np.zeros(len(queries), np.int64), np.full(len(queries), -np.inf, np.float32)
+        lengths = np.linalg.norm(queries, axis=1)
+        for first in range(0, len(self.vectors), BLOCK):
+            ceilings = lengths * np.linalg.norm(self.vectors[first]) * 1.001
+            (hopeful,) = np.nonzero((lengths > 0) & (ceilings >= floors))
+            if not len(hopeful):
+                break
+            _offer(queries[hopeful] @ self.vectors[first : first + BLOCK].T, hopeful, first, keys, held, floors)
+        keys[np.arange(2 * k) >= held[:, None]] = NO_KEY
+        return keys
+
+
+@compiled
+def _offer(scores: Floats, queries: Ints, first: int, keys: Ints, held: Ints, floors: Floats) -> None:
+    k = keys.shape[1] // 2
+    for row, query in enumerate(queries):
+        count, floor = held[query], floors[query]
+        for place in range(scores.shape[1]):
+            if scores[row, place] >= floor:
+                keys[query, count] = pack(scores[row, place], first + place)
+                count += 1
+                if count == 2 * k:
+                    count = select(keys[query], count, k)
+                    floor = score_of(keys[query, k - 1])
+        held[query], floors[query] = count, floor
+
+
+@compiled
+def _rescore(keys: Ints, queries: Floats, vectors: Floats, items: Ints, barred: Rows, first: int, k: int) -> None:
+    for row in range(len(keys)):
+        excluded = barred.ids[barred.starts[first + row] : barred.starts[first + row + 1]]
+        count = 0
+        for key in keys[row]:
+            if key != NO_KEY and items[item_of(key)] not in excluded:
+                score = 0.0
+                for axis in range(vectors.shape[1]):
+                    score += queries[row, axis] * vectors[item_of(key), axis]
+                keys[row, count] = pack(score, items[item_of(key)])
+                count += 1
+        keys[row, select(keys[row], count, k) :] = NO_KEY

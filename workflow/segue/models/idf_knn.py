@@ -1,0 +1,60 @@
+"""IDF-KNN: neighbours by tf-idf vectors, with tf = 1 / (length + smoothing) (equations 2 and 3)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from segue.data.corpus import Corpus
+from segue.data.queries import Queries
+from segue.data.ranking import Ranking
+from segue.data.rows import Floats, Rows
+from segue.models.kernel import NONE, top_product
+from segue.models.playlist_index import PlaylistIndex
+
+
+@dataclass(frozen=True)
+class IdfKNN:
+    index: PlaylistIndex
+    tf: Floats
+    norms: Floats
+    neighbours: int
+    recent: int
+    smoothing: float
+    cosine: bool
+    tf_idf_votes: bool
+
+    @staticmethod
+    def fit(
+        corpus: Corpus, neighbours: int, recent: int, smoothing: float, cosine: bool, tf_idf_votes: bool
+    ) -> "IdfKNN":
+        tf, norms = _tf_and_norms(corpus.playlist_tracks, corpus.idf, smoothing)
+        return IdfKNN(PlaylistIndex.of(corpus), tf, norms, neighbours, recent, smoothing, cosine, tf_idf_votes)
+
+    def rank(self, queries: Queries, n: int) -> Ranking:
+        index = self.index
+        seeds = index.warm_seeds(queries)
+        tf, norms = _tf_and_norms(seeds, index.idf, self.smoothing)
+        if self.cosine:
+            tf, scale, divisors = tf / norms, self.tf / self.norms, (NONE, NONE)
+        else:
+            scale, divisors = self.tf, (norms, self.norms)
+        nearest = top_product(
+            seeds.weighted(tf[seeds.owners] * index.idf[seeds.ids] ** 2),
+            index.track_playlists,
+            self.neighbours,
+            scale=scale,
+            divisors=divisors,
+            newest=(index.recency, self.recent),
+        )
+        if self.tf_idf_votes:
+            nearest = nearest.weighted(nearest.weights * self.tf[nearest.ids])
+        tracks = top_product(
+            nearest, index.playlist_tracks, n, scale=index.idf if self.tf_idf_votes else NONE, exclude=seeds
+        )
+        return Ranking.of_rows(tracks, n)
+
+
+def _tf_and_norms(playlists: Rows, idf: Floats, smoothing: float) -> tuple[Floats, Floats]:
+    tf = 1 / (np.maximum(playlists.lengths, 1) + float(smoothing))
+    norms = tf * np.sqrt(playlists.matrix() @ idf.astype(np.float64) ** 2)
+    return tf.astype(np.float32), np.maximum(norms, 1e-12).astype(np.float32)

@@ -1,0 +1,48 @@
+"""A results folder belongs to one source and serves one run at a time."""
+
+import fcntl
+import json
+from pathlib import Path
+from typing import IO
+
+from segue.errors import InputError
+
+MARKER = "source.json"
+DEMO = "the demo data"
+# A folder that holds one of these but no marker is somebody else's, and a run would replace them.
+OUR_NAMES = ("corpora", "models", "rankings", "submissions", "evaluation", "discovery", "demo", "report", "report.html")
+
+
+def check_owner(results: Path, source: str, replace: bool) -> None:
+    marker = results / MARKER
+    if results.is_file():
+        raise InputError(f"results={results} is a file, not a folder")
+    if not marker.exists():
+        if taken := [name for name in OUR_NAMES if (results / name).exists()]:
+            raise InputError(
+                f"{results} holds {taken[0]}, which segue did not build there; name another folder with results="
+            )
+        return
+    owner = json.loads(marker.read_bytes())["playlists"]
+    if owner == source or (replace and source != DEMO):
+        return
+    keep = "leave out playlists=" if owner == DEMO else f"add playlists={owner} to --config"
+    rebuild = "" if source == DEMO else f" To rebuild them from {source}, add replace=true to --config."
+    raise InputError(
+        f"{results} holds results from {owner}, and this run reads {source}. "
+        f"To go on with them, {keep}; to keep both, name another folder with results=.{rebuild}"
+    )
+
+
+def claim(results: Path, source: str) -> IO[str]:
+    """Mark the folder as this source's, and lock it for as long as the returned file is open."""
+    results.mkdir(parents=True, exist_ok=True)
+    lock = (results / ".lock").open("w")
+    try:
+        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        raise InputError(f"another run is working in {results}; run the same command again when it has ended") from None
+    draft = results / f".{MARKER}"
+    draft.write_text(json.dumps({"format": 1, "playlists": source, "synthetic": source == DEMO}))
+    draft.replace(results / MARKER)
+    return lock

@@ -1,0 +1,134 @@
+"""The Million Playlist Dataset's slices and the challenge set."""
+
+import codecs
+import logging
+from collections.abc import Iterable, Sequence
+from itertools import chain
+from operator import attrgetter
+from pathlib import Path
+from typing import Annotated, Any
+
+import msgspec
+import numpy as np
+import polars as pl
+from tqdm import tqdm
+
+from segue.data.corpus import Corpus
+from segue.data.parts import PLAYLIST_COLUMNS, TRACK_COLUMNS, Part
+from segue.data.queries import Queries
+from segue.data.rows import Ints, Rows
+from segue.errors import InputError
+from segue.sources.slices import File, label, list_files, read_bytes
+
+log = logging.getLogger(__name__)
+
+Count = Annotated[int, msgspec.Meta(ge=0, lt=2**31)]
+Whole = Annotated[int, msgspec.Meta(ge=0, le=2**62)]
+
+
+class Entry(msgspec.Struct, gc=False):
+    pos: Count
+    track_uri: str
+    track_name: str | None = None
+    artist_uri: str | None = None
+    artist_name: str | None = None
+    album_uri: str | None = None
+    album_name: str | None = None
+    duration_ms: int | None = None
+
+
+class Playlist(msgspec.Struct, gc=False):
+    pid: Whole
+    tracks: list[Entry]
+    name: str | None = None
+    num_followers: Whole | None = None
+    modified_at: Whole | None = None
+    num_tracks: Count | None = None
+    num_samples: Count | None = None
+
+
+class Info(msgspec.Struct):
+    synthetic: bool = False
+
+
+class Document(msgspec.Struct):
+    playlists: list[Playlist]
+    info: Info = msgspec.field(default_factory=Info)
+
+
+def read_slices(source: Path, files: Sequence[File]) -> Part:
+    headers, lengths, uris, tracks = [], [], [], dict[str, Entry]()
+    for file in tqdm(files, "slices", delay=10, mininterval=10):
+        document = _decode(source, file, "an MPD slice")
+        playlists = document.playlists
+        if any(playlist.num_samples is not None for playlist in playlists):
+            raise InputError(f"{label(source, file)} is a challenge set, not an MPD slice: give it as challenge=")
+        entries, sizes, positions = _flatten(playlists)
+        names = _field(entries, "track_uri")
+        tracks.update(zip(names, entries, strict=True))
+        uris.append(
+            pl.Series(names, dtype=pl.String).gather(np.lexsort((positions, np.arange(len(sizes)).repeat(sizes))))
+        )
+        lengths.append(sizes)
+        columns = [_field(playlists, key) for key in ("pid", "name", "num_followers", "modified_at")]
+        columns += [[label(source, file)] * len(sizes), [document.info.synthetic] * len(sizes)]
+        headers.append(pl.DataFrame(columns, PLAYLIST_COLUMNS, orient="col", strict=False))
+    table = pl.DataFrame({key: _field(tracks.values(), key) for key in TRACK_COLUMNS}, TRACK_COLUMNS)
+    return Part.of(pl.concat(headers), table, np.concatenate(lengths), pl.concat(uris))
+
+
+def read_challenge(source: Path, corpus: Corpus) -> Queries:
+    file = _challenge_file(source)
+    playlists = _decode(source, file, "a challenge set").playlists
+    if not playlists or any(playlist.num_samples is None for playlist in playlists):
+        raise InputError(f"{label(source, file)} is not a challenge set: it needs playlists that each have num_samples")
+    table = pl.DataFrame(
+        {
+            "pid": _field(playlists, "pid"),
+            "title": _field(playlists, "name"),
+            "length": _field(playlists, "num_tracks"),
+        },
+        {"pid": pl.Int64, "title": pl.String, "length": pl.Int32},
+    )
+    if len(repeated := table.filter(pl.col("pid").is_duplicated())):
+        raise InputError(f"playlist {repeated['pid'][0]} occurs more than once, in {label(source, file)}")
+    entries, sizes, positions = _flatten(playlists)
+    seeds = corpus.track_ids(pl.Series(_field(entries, "track_uri"), dtype=pl.String))
+    queries = Queries.of(table, Rows.of(sizes, seeds, len(corpus.track_counts)), positions)
+    if unknown := np.count_nonzero(seeds < 0):
+        emptied = np.count_nonzero((sizes > 0) & (queries.seeds.lengths == 0))
+        log.warning(
+            "%d of %d seed tracks are not in the corpus and are skipped; %d playlists have none left",
+            unknown,
+            len(seeds),
+            emptied,
+        )
+    return queries
+
+
+def _challenge_file(source: Path) -> File:
+    files = [file for file in list_files(source) if file.name.endswith(".json") or file.name == source.name]
+    files = [file for file in files if Path(file.name).name == "challenge_set.json"] or files
+    if len(files) != 1:
+        raise InputError(f"{source} should hold one challenge_set.json, but has {len(files)} JSON files")
+    return files[0]
+
+
+def _decode(source: Path, file: File, kind: str) -> Document:
+    try:
+        return msgspec.json.decode(read_bytes(source, file).removeprefix(codecs.BOM_UTF8), type=Document)
+    except msgspec.ValidationError as error:
+        raise InputError(f"{label(source, file)} is not {kind}: {error}") from None
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise InputError(f"{label(source, file)} is cut short or is not UTF-8 JSON: {error}") from None
+
+
+def _flatten(playlists: list[Playlist]) -> tuple[list[Entry], Ints, Ints]:
+    """All entries, how many each playlist has, and their positions."""
+    lists = list(map(attrgetter("tracks"), playlists))
+    entries = list(chain.from_iterable(lists))
+    return entries, np.fromiter(map(len, lists), np.int64), np.array(_field(entries, "pos"), np.int32)
+
+
+def _field(records: Iterable[object], name: str) -> list[Any]:
+    return list(map(attrgetter(name), records))
