@@ -1,1 +1,24 @@
-"""Playlist tables, audio features and artist genres."""
+"""From the user's tables to Parquet on the corpus's ids."""
+
+if INPUTS.audio_features:
+
+    rule ingest_audio_features:
+        input:
+            corpus=CORPUS,
+            table=given(INPUTS.audio_features),
+        output:
+            table=RESULTS / "tables/audio_features.parquet",
+        script:
+            "../scripts/ingest_audio_features.py"
+
+
+if INPUTS.artist_genres:
+
+    rule ingest_artist_genres:
+        input:
+            corpus=CORPUS,
+            table=given(INPUTS.artist_genres),
+        output:
+            table=RESULTS / "tables/artist_genres.parquet",
+        script:
+            "../scripts/ingest_artist_genres.py"

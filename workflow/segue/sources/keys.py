@@ -1,0 +1,22 @@
+"""The forms in which ids and names are compared."""
+
+import polars as pl
+
+SPOTIFY_ID = "[0-9A-Za-z]{22}"
+
+
+def link_pattern(kind: str) -> str:
+    """A Spotify URI or link of a track, artist or the like. Its one group is the id."""
+    return rf"(?i:spotify:{kind}:|spotify\.com/(?:[\w-]+/)*{kind}s?/)({SPOTIFY_ID})\b"
+
+
+def bare_id(ids: pl.Expr, kind: str) -> pl.Expr:
+    """The id within a URI or link. Any other id stays as it is."""
+    return ids.str.extract(link_pattern(kind)).fill_null(ids)
+
+
+def name_key(names: pl.Expr) -> pl.Expr:
+    """A name without case, accents, spaces and punctuation, unless nothing else is left of it."""
+    lower = names.str.normalize("NFKD").str.to_lowercase()
+    letters = lower.str.replace_all("&", "and", literal=True).str.replace_all(r"[^\p{L}\p{N}\p{M}]|[\u0300-\u036f]", "")
+    return pl.when(letters != "").then(letters).otherwise(lower.str.strip_chars())

@@ -1,0 +1,110 @@
+"""Audio features and artist genres: read into frames keyed by id or name, then matched to a corpus.
+
+A frame of features has `id` (bare, a URI or a link) or `artist_name` and `title`, and some of FEATURES.
+A frame of genres has `id` or `artist_name`, and `genres`, a list of text. Keys may repeat.
+"""
+
+import logging
+from pathlib import Path
+
+import polars as pl
+
+from segue.data.corpus import Corpus
+from segue.errors import InputError
+from segue.sources.delimited import Table, either, present
+from segue.sources.keys import bare_id, name_key
+
+log = logging.getLogger(__name__)
+
+NEEDED_FEATURES = ("energy", "loudness", "tempo")
+FEATURES = (
+    *NEEDED_FEATURES,
+    *("danceability", "speechiness", "acousticness", "instrumentalness", "liveness", "valence", "key", "mode"),
+)
+ARTIST_NAMES = ("artist_name", "artist_names", "track_artist", "artist", "artists")
+FEATURE_COLUMNS = {
+    "id": ("track_uri", "track_id", "spotify_id", "spotify_track_id", "uri", "track_url", "url", "href", "id", "track"),
+    "artist_name": ARTIST_NAMES,
+    "title": ("track_name", "track_title", "song_name", "title", "name", "song", "track"),
+    **{feature: (feature,) for feature in FEATURES},
+    "loudness": ("loudness", "loudness_db"),
+    "tempo": ("tempo", "tempo_bpm", "bpm"),
+}
+GENRE_COLUMNS = {
+    "id": ("artist_uri", "artist_id", "spotify_id", "uri", "artist_url", "url", "id", "artist"),
+    "artist_name": (*ARTIST_NAMES, "name"),
+    "genres": ("genres", "artist_genres", "genre", "artist_genre", "tags"),
+}
+
+
+def read_features(path: Path) -> pl.DataFrame:
+    table = Table.open(path, FEATURE_COLUMNS)
+    places = table.header.find(FEATURE_COLUMNS)
+    if missing := [feature for feature in NEEDED_FEATURES if feature not in places]:
+        raise table.header.lacks(f"a column for {' and '.join(missing)}")
+    if "id" not in places and not {"artist_name", "title"} <= places.keys():
+        raise table.header.lacks(f"a column of track ids ({either(FEATURE_COLUMNS['id'])}), or artists and titles")
+    rows = table.read(places)
+    return rows.with_columns(table.numbers(rows, feature) for feature in FEATURES if feature in places).drop("row")
+
+
+def read_genres(path: Path) -> pl.DataFrame:
+    table = Table.open(path, GENRE_COLUMNS)
+    places = table.header.find(GENRE_COLUMNS)
+    if "genres" not in places:
+        raise table.header.lacks(f"a column of genres ({either(GENRE_COLUMNS['genres'])})")
+    if len(places) == 1:
+        raise table.header.lacks(f"a column of artist ids ({either(GENRE_COLUMNS['id'])}) or names")
+    rows = table.read(places, lists=["genres"]).drop("row")
+    return rows if rows["genres"].dtype.is_nested() else rows.with_columns(_genre_lists(rows["genres"]))
+
+
+def match_features(features: pl.DataFrame, corpus: Corpus, label: str) -> pl.DataFrame:
+    """`track` and its features, for each track that has any. Of repeated rows, each first value counts."""
+    values = pl.col([feature for feature in FEATURES if feature in features])
+    known = corpus.tracks.join(corpus.artists.select("artist", artist_name="name"), "artist", "left")
+    filled = features.filter(pl.any_horizontal(values.is_not_null()))
+    found = _matched(filled, known.rename({"name": "title"}), "track", ["artist_name", "title"], label)
+    return found.group_by("track").agg(values.cast(pl.Float32).first(ignore_nulls=True)).sort("track")
+
+
+def match_genres(genres: pl.DataFrame, corpus: Corpus, label: str) -> pl.DataFrame:
+    """`artist` and its distinct genres in lower case, for each artist that has any."""
+    single = genres.explode("genres").with_columns(pl.col("genres").str.strip_chars().str.to_lowercase())
+    known = corpus.artists.rename({"name": "artist_name"})
+    found = _matched(single.filter(pl.col("genres") != ""), known, "artist", ["artist_name"], label)
+    return found.group_by("artist").agg(pl.col("genres").unique(maintain_order=True)).sort("artist")
+
+
+def _matched(rows: pl.DataFrame, known: pl.LazyFrame, kind: str, names: list[str], label: str) -> pl.DataFrame:
+    """The rows with their corpus id in `kind`: by id, or by name if the table has no ids of this corpus."""
+    if not len(rows):
+        raise InputError(f"{label} has no values: all its cells for them are empty")
+    ways = {"id": [bare_id(pl.col("id"), kind)]} if "id" in rows else {}
+    if set(names) <= set(rows.columns):
+        ways["name"] = [name_key(pl.col(name)) for name in names]
+    for way, keys in ways.items():
+        theirs = known.rename({"uri": "id"}).select(kind, *keys).collect()
+        found = rows.with_columns(keys).join(theirs, theirs.columns[1:], maintain_order="left")
+        if len(found):
+            log.info("%s: %d of %d %ss matched by %s", label, found[kind].n_unique(), len(theirs), kind, way)
+            return found
+    ours = rows["id" if "id" in rows else names[-1]][0]
+    example = known.select("uri").first().collect()["uri"]
+    hint = f"the playlists have the likes of {example[0]!r}" if len(example) else f"the playlists name no {kind}s"
+    raise InputError(f"{label} matches no {kind} of the playlists by {either(ways)}: it starts with {ours!r}; {hint}")
+
+
+def _genre_lists(cells: pl.Series) -> pl.Series:
+    """From Python, JSON or R lists of quoted genres, or plain ones between commas, semicolons or bars."""
+    text = present(pl.col("genres"))
+    quoted = text.str.extract_all(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\"""").list.eval(_unquoted(pl.element()))
+    plain = text.str.strip_chars("[]{}").str.extract_all(r"[^,;|\n]+")
+    lists = pl.when(text.str.contains(r"""^(?:c?[\[({]\s*)?['"]""")).then(quoted).otherwise(plain)
+    return cells.to_frame().select(genres=lists).to_series()
+
+
+def _unquoted(literal: pl.Expr) -> pl.Expr:
+    inner = literal.str.slice(1).str.head(-1)
+    decoded = pl.format('["{}"]', inner).str.json_path_match("$[0]")
+    return decoded.fill_null(inner.str.replace_all(r"\\(.)", "$1"))
