@@ -1,1 +1,15 @@
 """The generated demo data."""
+
+if INPUTS.kind == "demo":
+
+    rule generate_demo:
+        output:
+            playlists=INPUTS.playlists,
+            challenge=INPUTS.challenge,
+            audio_features=INPUTS.audio_features,
+            artist_genres=INPUTS.artist_genres,
+        params:
+            settings=CONFIG["demo"],
+        threads: THREADS
+        script:
+            "../scripts/generate_demo.py"
