@@ -1,5 +1,19 @@
 """From the user's tables to Parquet on the corpus's ids."""
 
+if INPUTS.kind == "table":
+
+    rule ingest_table:
+        input:
+            table=given(INPUTS.playlists),
+        output:
+            corpus=directory(CORPUS),
+        threads: THREADS
+        params:
+            columns=CONFIG["columns"],
+        script:
+            "../scripts/ingest_table.py"
+
+
 if INPUTS.audio_features:
 
     rule ingest_audio_features:

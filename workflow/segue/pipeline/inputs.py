@@ -21,11 +21,12 @@ class Inputs:
     challenge: Path | None
     audio_features: Path | None
     artist_genres: Path | None
+    titled: bool = True
 
     @property
     def have(self) -> set[str]:
         """What methods may ask for in the registry's `needs`."""
-        return {"titles"} | ({"audio features"} if self.audio_features else set())
+        return {need for need, met in (("titles", self.titled), ("audio features", self.audio_features)) if met}
 
     @property
     def source(self) -> str:
@@ -40,10 +41,14 @@ def find_inputs(config: dict[str, Any]) -> Inputs:
         config["results"] or Path("results", "my_demo" if playlists and name == "demo" else name)
     ).expanduser()
     if playlists:
-        return Inputs(_kind(playlists), results, playlists, *map(given.get, PATH_KEYS[1:]))
+        kind = _kind(playlists)
+        titled = kind != "table" or _has_titles(playlists, config["columns"])
+        challenge, features, genres = map(given.get, PATH_KEYS[1:])
+        return Inputs(kind, results, playlists, challenge, features, genres, titled)
     if given:
         raise InputError(f"{next(iter(given))} is set but playlists is not, and the demo data fits no other file")
-    return Inputs("demo", results, *(results / "demo" / file for file in DEMO_FILES))
+    playlists, challenge, features, genres = (results / "demo" / file for file in DEMO_FILES)
+    return Inputs("demo", results, playlists, challenge, features, genres)
 
 
 def _existing(key: str, value: str) -> Path:
@@ -55,3 +60,10 @@ def _existing(key: str, value: str) -> Path:
 
 def _kind(playlists: Path) -> str:
     return "mpd" if playlists.is_dir() or playlists.suffix.lower() in (".zip", ".json") else "table"
+
+
+def _has_titles(table: Path, columns: dict[str, str | None]) -> bool:
+    # Imported here so that other sources start without polars.
+    from segue.sources.playlist_table import PlaylistTable
+
+    return "title" in PlaylistTable.open(table, columns).places

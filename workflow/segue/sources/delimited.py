@@ -74,18 +74,22 @@ class Table:
         return pl.concat(self.batches(places, lists))
 
     def batches(self, places: Mapping[str, int], lists: Collection[str] = ()) -> Iterator[pl.DataFrame]:
-        """These columns, trimmed and null where empty, and `row` as a spreadsheet counts. No row is blank.
+        """These columns, trimmed and null where empty, and `row` as a spreadsheet counts.
 
+        Blank rows and the headers of files joined end to end are left out.
         Only the columns in `lists` may be Parquet lists.
         """
         row, filled = self.header.rows + 1, 0
+        blank = pl.all_horizontal(pl.col(list(places)).is_null())
+        single = [column for column in places if column not in lists]
+        header_again = pl.all_horizontal(pl.col(key).eq_missing(self.header.names[places[key]]) for key in single)
         with _explained(self.path):
             for raw in (self._delimited if self.header.separator else self._parquet)(sorted(set(places.values()))):
                 for column, place in places.items():
                     if raw[str(place)].dtype.is_nested() and column not in lists:
                         raise InputError(f"{self.path}: the column {self.header.names[place]} must hold single values")
                 batch = raw.select(_text(raw[str(place)]).alias(column) for column, place in places.items())
-                batch = batch.with_row_index("row", row).filter(pl.any_horizontal(pl.exclude("row").is_not_null()))
+                batch = batch.with_row_index("row", row).filter(~blank & ~header_again)
                 row, filled = row + len(raw), filled + len(batch)
                 yield batch
         if not filled:

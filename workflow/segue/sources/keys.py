@@ -1,8 +1,14 @@
-"""The forms in which ids and names are compared."""
+"""The headers that ids and names stand under, and the forms in which they are compared."""
 
 import polars as pl
 
+TRACK_IDS = ("track_uri", "track_id", "spotify_id", "spotify_track_id", "spotify_uri", "uri", "track_url")
+TRACK_NAMES = ("track_name", "track_title", "song_name", "song_title", "title", "name")
+ARTIST_NAMES = ("artist_name", "artist_names", "track_artist", "artist", "artists")
+
 SPOTIFY_ID = "[0-9A-Za-z]{22}"
+# What else a playlist holds, by its word in a URI.
+NOT_TRACKS = {"local": "local file", "episode": "episode", "audiobook": "audiobook"}
 
 
 def link_pattern(kind: str) -> str:
@@ -13,6 +19,10 @@ def link_pattern(kind: str) -> str:
 def bare_id(ids: pl.Expr, kind: str) -> pl.Expr:
     """The id within a URI or link. Any other id stays as it is."""
     return ids.str.extract(link_pattern(kind)).fill_null(ids)
+
+
+def is_spotify_id(ids: pl.Expr) -> pl.Expr:
+    return ids.str.contains(f"^{SPOTIFY_ID}$")
 
 
 def name_key(names: pl.Expr) -> pl.Expr:

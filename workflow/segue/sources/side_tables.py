@@ -12,7 +12,7 @@ import polars as pl
 from segue.data.corpus import Corpus
 from segue.errors import InputError
 from segue.sources.delimited import Table, either, present
-from segue.sources.keys import bare_id, name_key
+from segue.sources.keys import ARTIST_NAMES, TRACK_IDS, TRACK_NAMES, bare_id, name_key
 
 log = logging.getLogger(__name__)
 
@@ -21,11 +21,10 @@ FEATURES = (
     *NEEDED_FEATURES,
     *("danceability", "speechiness", "acousticness", "instrumentalness", "liveness", "valence", "key", "mode"),
 )
-ARTIST_NAMES = ("artist_name", "artist_names", "track_artist", "artist", "artists")
 FEATURE_COLUMNS = {
-    "id": ("track_uri", "track_id", "spotify_id", "spotify_track_id", "uri", "track_url", "url", "href", "id", "track"),
+    "id": (*TRACK_IDS, "url", "href", "id", "track"),
     "artist_name": ARTIST_NAMES,
-    "title": ("track_name", "track_title", "song_name", "title", "name", "song", "track"),
+    "title": (*TRACK_NAMES, "song", "track"),
     **{feature: (feature,) for feature in FEATURES},
     "loudness": ("loudness", "loudness_db"),
     "tempo": ("tempo", "tempo_bpm", "bpm"),
