@@ -61,6 +61,8 @@ def test_rows_are_numbered_as_in_a_spreadsheet(tmp_path):
         ("t.csv", CLEAN + "9,a,b,c\n", "row 5: 4 cells under a header of 3"),
         ("t.csv", CLEAN + "9,a\n", "row 5: 2 cells"),
         ("t.csv", 'track_id,x\n1,"open\n2,b\n', "never closed"),
+        ("t.csv", 'track_id,x\n1,"open\n2,b', "never closed"),
+        ("t.csv", 'track_id,track_name,x\n1,"open,a\n2,12",b\n', "row 2: the name .* never closed"),
         ("t.csv", "track_id,Track ID\n1,2\n", "more than one column named track_id"),
         ("t.csv", CLEAN.encode("utf-16"), "not UTF-8"),
         ("t.csv", CLEAN.encode("utf-16-le"), "not UTF-8"),

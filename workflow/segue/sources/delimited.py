@@ -90,6 +90,9 @@ class Table:
                         raise InputError(f"{self.path}: the column {self.header.names[place]} must hold single values")
                 batch = raw.select(_text(raw[str(place)]).alias(column) for column, place in places.items())
                 batch = batch.with_row_index("row", row).filter(~blank & ~header_again)
+                for column in single if self.header.separator else ():
+                    swallowed = pl.col(column).str.contains(f"\n.*[{self.header.separator}]")
+                    self.refuse(batch, swallowed, column, "runs into the next row: a quote is never closed")
                 row, filled = row + len(raw), filled + len(batch)
                 yield batch
         if not filled:
@@ -149,7 +152,8 @@ class Table:
                 raise InputError(f"{self.path} {NOT_UTF8}") from None
             if not re.search("Empty CSV|Could not skip", str(error)):
                 raise
-        if last_cell.endswith("\n") or (last_cell.count(self.header.separator or "") and "\n" in last_cell):
+        _, *swallowed = last_cell.split("\n")
+        if swallowed and (not swallowed[-1] or swallowed[-1].count(self.header.separator or "") == len(names) - 1):
             raise InputError(f"{self.path}: the quote before {last_cell[:40]!r} is never closed")
 
 

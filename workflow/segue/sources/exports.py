@@ -197,7 +197,7 @@ def _places(header: Header, rows: list[tuple[str, ...]]) -> dict[str, int]:
         places["id"] = linked[0]
     elif bare and "id" not in places and not re.search("album|artist|playlist", header.names[bare[0]], re.I):
         places["id"] = bare[0]
-    if places.get("id") == 0 and len(header.names) > 3 and places.get("title", 1) == 1:
+    if places.get("id") == 0 and any(row[2].startswith("spotify:artist:") for row in rows if len(row) > 3):
         places = {"title": 1, "artist": 3} | places
     named = {"artist", "title"} <= places.keys()
     # A plain `id` beside names is as likely a row's number as a track's.
@@ -233,7 +233,7 @@ def _entry(line: int, given: str | None, artist: str | None, title: str | None) 
     artist, title = (name[:LONGEST_TEXT] if name and name != "undefined" else None for name in (artist, title))
     text = " - ".join(filter(None, (artist, title))) or given or ""
     reason = _no_track(given or "")
-    if reason in NOT_TRACKS.values():
+    if reason and reason in NOT_TRACKS.values():
         return Skipped(line, text, reason)
     uri = _uri(given) if given and not reason else None
     return (

@@ -1,0 +1,64 @@
+"""The cost of reading a playlist table of the MPD's size, and of matching a playlist against it.
+
+python -m benchmarks.tables write FOLDER [PLAYLISTS], then ingest FOLDER, then match FOLDER. The data is synthetic.
+"""
+
+import resource
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from segue.data.corpus import Corpus
+from segue.data.parts import assemble
+from segue.sources.exports import read_export
+from segue.sources.matching import Matcher
+from segue.sources.playlist_table import PlaylistTable
+
+TRACKS, ARTISTS, LENGTH, STEP = 2_200_000, 300_000, 66, 20_000
+
+
+def write(folder: Path, playlists: str = "1000000") -> None:
+    rng = np.random.default_rng(0)
+    artists = (ARTISTS * rng.random(TRACKS) ** 1.7).astype(int)
+    track, artist = pl.col("track"), pl.col("artist")
+    folder.mkdir(parents=True, exist_ok=True)
+    with (folder / "playlists.csv").open("wb") as file:
+        for first in range(0, int(playlists), STEP):
+            rows = np.arange(first * LENGTH, (first + STEP) * LENGTH)
+            tracks = (TRACKS * rng.random(len(rows)) ** 5).astype(int)
+            table = pl.DataFrame({"pid": rows // LENGTH, "track": tracks, "artist": artists[tracks]})
+            table.select(
+                "pid",
+                track_id=(track * 2654435761 % 2**32).cast(pl.String).str.zfill(22),
+                track_name=pl.format("A Song of {}", track),
+                artist_name=pl.format("The Band {}", artist),
+            ).write_csv(file, include_header=not first)
+
+
+def ingest(folder: Path) -> None:
+    started = time.perf_counter()
+    corpus = assemble([PlaylistTable.open(folder / "playlists.csv", {}).read()])
+    corpus.save(folder / "corpus")
+    print(f"{corpus.playlist_lengths.sum():,} rows, {len(corpus.track_counts):,} tracks")
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
+    print(f"{time.perf_counter() - started:.0f} s, {time.process_time():.0f} CPU s, {peak:.1f} GB at peak")
+
+
+def match(folder: Path) -> None:
+    corpus = Corpus.load(folder / "corpus")
+    tracks = corpus.describe_tracks(np.random.default_rng(0).choice(len(corpus.track_counts), 100))
+    for form, lines in (("URIs", tracks["uri"]), ("names", tracks["artist"] + " - " + tracks["name"])):
+        export = read_export("\n".join(lines).encode())
+        matcher, times = Matcher(Corpus.load(folder / "corpus")), []
+        for _ in range(21):
+            started = time.perf_counter()
+            found = matcher.match(export).found
+            times.append(1000 * (time.perf_counter() - started))
+        print(f"{len(found)} of 100 {form} found: first call {times[0]:.0f} ms, then {np.median(times[1:]):.1f} ms")
+
+
+if __name__ == "__main__":
+    {"write": write, "ingest": ingest, "match": match}[sys.argv[1]](Path(sys.argv[2]), *sys.argv[3:])
