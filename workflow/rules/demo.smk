@@ -9,7 +9,7 @@ if INPUTS.kind == "demo":
             audio_features=INPUTS.audio_features,
             artist_genres=INPUTS.artist_genres,
         params:
-            settings=CONFIG["demo"],
+            **CONFIG["demo"],
         threads: THREADS
         script:
             "../scripts/generate_demo.py"

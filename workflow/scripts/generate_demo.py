@@ -1,8 +1,9 @@
 """Generate the synthetic playlists, challenge set, audio features and artist genres."""
 
 from segue.pipeline.job import job
-from segue.sources.demo.files import write_demo
+from segue.sources.demo.files import Demo
 
 with job() as run:
     files = run.output.playlists, run.output.challenge, run.output.audio_features, run.output.artist_genres
-    write_demo(*files, **run.params.settings, threads=run.threads)
+    demo = Demo.draw(run.params.playlists, run.params.seed, run.threads)
+    demo.write(*files, challenge=run.params.challenge, threads=run.threads)

@@ -1,4 +1,4 @@
-"""Slices and the challenge set as JSON, laid out byte for byte like the official files."""
+"""Slices and the challenge set as JSON, with the official fields and the slices' layout."""
 
 from dataclasses import dataclass
 from json.encoder import encode_basestring_ascii
@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 
 from segue.sources.demo.catalogue import track_fields
 from segue.sources.demo.playlists import LONGEST, Playlists, draw_playlists, places
-from segue.sources.demo.titles import draw_titles
 from segue.sources.demo.universe import Keys, Universe, albums_of, artists_of
 
 Texts = NDArray[np.object_]
@@ -61,7 +60,7 @@ class Documents:
             .group_by(pl.col("owner").set_sorted(), maintain_order=True)
             .agg(pl.col("album", "artist").n_unique(), pl.sum("ms"))
         )
-        titles = pl.Series(draw_titles(rng, playlists.tastes))
+        titles = pl.Series(playlists.titles)
         before = pl.select(
             name=titles,
             collaborative=pl.Series(np.where(rng.random(count) < 0.023, "true", "false")),
@@ -69,7 +68,7 @@ class Documents:
             modified_at=pl.Series(LAST_EDIT - DAY * rng.gamma(0.65, 600, count).astype(np.int64).clip(0, 2750)),
             num_tracks=pl.Series(lengths),
             num_albums=totals["album"],
-            num_followers=pl.Series(rng.zipf(2.7, count).clip(1, 100_000)),
+            num_followers=pl.Series(rng.zipf(2.55, count).clip(1, 100_000)),
         )
         after = pl.select(
             num_edits=pl.Series(2 + rng.binomial(lengths - 2, rng.beta(1.3, 3.7, count))),
@@ -90,7 +89,7 @@ class Documents:
         order = np.lexsort((rng.random(len(owners)) * shuffled[owners], owners))
         shown = np.sort(order[positions < seeds[owners]])
         before = pl.select(
-            name=pl.when(pl.Series(titled == 1)).then(pl.Series(draw_titles(rng, playlists.tastes))),
+            name=pl.when(pl.Series(titled == 1)).then(pl.Series(playlists.titles)),
             num_holdouts=pl.Series(lengths - seeds),
             pid=pl.int_range(FIRST_CHALLENGE_PID, FIRST_CHALLENGE_PID + count),
             num_tracks=pl.Series(lengths),

@@ -1,45 +1,66 @@
-"""Writing the four demo files."""
+"""Drawing the demo data, and writing its four files."""
 
 import logging
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
+from typing import Self
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
+import numpy as np
 from isal import isal_zlib
 from tqdm import tqdm
 
 from segue.sources.demo.catalogue import artist_genres, audio_features
 from segue.sources.demo.documents import Documents
-from segue.sources.demo.playlists import catalogue_of, draw_slice
-from segue.sources.demo.universe import Universe
+from segue.sources.demo.playlists import Playlists, draw_slice
+from segue.sources.demo.universe import Keys, Universe, albums_of, artists_of
 from segue.sources.slices import SLICE_SIZE
 
 log = logging.getLogger(__name__)
 
 
-def write_demo(
-    mpd: Path,
-    challenge_set: Path,
-    features: Path,
-    genres: Path,
-    *,
-    playlists: int,
-    challenge: int,
-    seed: int,
-    threads: int,
-) -> None:
-    universe, firsts = Universe(seed), range(0, playlists, SLICE_SIZE)
-    with ThreadPoolExecutor(threads) as pool:
-        slices = list(pool.map(lambda first: draw_slice(universe, first, playlists), firsts))
-    catalogue = catalogue_of(slices)
-    entries = sum(len(each.tracks) for each in slices)
-    log.info("drew %d synthetic playlists with %d entries of %d tracks", playlists, entries, len(catalogue))
-    audio_features(universe, catalogue).write_csv(features, float_precision=3)
-    artist_genres(universe, catalogue).write_csv(genres)
-    documents = Documents.of(universe, catalogue)
-    challenge_set.write_bytes(documents.challenge(challenge))
-    write_zip(mpd, lambda number: documents.slice(firsts[number], slices[number]), len(slices), threads)
+@dataclass(frozen=True)
+class Demo:
+    universe: Universe
+    slices: list[Playlists]
+
+    @classmethod
+    def draw(cls, playlists: int, seed: int, threads: int) -> Self:
+        universe, firsts = Universe(seed), range(0, playlists, SLICE_SIZE)
+        with ThreadPoolExecutor(threads) as pool:
+            return cls(universe, list(pool.map(lambda first: draw_slice(universe, first, playlists), firsts)))
+
+    @cached_property
+    def tally(self) -> tuple[Keys, Keys]:
+        """The distinct tracks in order, and their numbers of entries."""
+        return np.unique(np.concatenate([each.tracks for each in self.slices]), return_counts=True)
+
+    def counts(self) -> dict[str, int]:
+        tracks, entries = self.tally
+        return {
+            "playlists": sum(len(each.lengths) for each in self.slices),
+            "entries": int(entries.sum()),
+            "tracks": len(tracks),
+            "albums": len(np.unique(albums_of(tracks))),
+            "artists": len(np.unique(artists_of(tracks))),
+            "titles": len(set().union(*(each.titles for each in self.slices))),
+            "entries of the top track": int(entries.max()),
+            "tracks that occur once": int((entries == 1).sum()),
+        }
+
+    def write(
+        self, mpd: Path, challenge_set: Path, features: Path, genres: Path, *, challenge: int, threads: int
+    ) -> None:
+        log.info("synthetic data: %s", self.counts())
+        catalogue, _ = self.tally
+        audio_features(self.universe, catalogue).write_csv(features, float_precision=3)
+        artist_genres(self.universe, catalogue).write_csv(genres)
+        documents = Documents.of(self.universe, catalogue)
+        challenge_set.write_bytes(documents.challenge(challenge))
+        write_zip(mpd, lambda n: documents.slice(n * SLICE_SIZE, self.slices[n]), len(self.slices), threads)
 
 
 def write_zip(path: Path, member: Callable[[int], tuple[str, bytes]], count: int, threads: int) -> None:

@@ -20,7 +20,7 @@ def _title(random: Random, genre: int, style: int, era: int, mood: int) -> str:
         return choices[int(len(choices) * random.random() ** 2)]
 
     emoji = random.choice(words.MOOD_EMOJI[mood]) * random.randint(1, 3)
-    if random.random() < 0.008:
+    if random.random() < 0.012:
         return emoji
     of_genre = common(words.GENRES[genre].titles)
     of_mood, of_era = common(words.MOODS[mood].titles), common(words.ERA_TITLES[era])
