@@ -50,7 +50,14 @@ def ingest(folder: Path) -> None:
 def match(folder: Path) -> None:
     corpus = Corpus.load(folder / "corpus")
     tracks = corpus.describe_tracks(np.random.default_rng(0).choice(len(corpus.track_counts), 100))
-    for form, lines in (("URIs", tracks["uri"]), ("names", tracks["artist"] + " - " + tracks["name"])):
+    prolific = np.argsort(-np.bincount(corpus.track_artists))[:100]
+    hardest = corpus.describe_tracks(np.unique(corpus.track_artists, return_index=True)[1][prolific])
+    forms = {
+        "URIs": tracks["uri"],
+        "names": tracks["artist"] + " - " + tracks["name"],
+        "names by the artists with most tracks": hardest["artist"] + " - " + hardest["name"],
+    }
+    for form, lines in forms.items():
         export = read_export("\n".join(lines).encode())
         matcher, times = Matcher(Corpus.load(folder / "corpus")), []
         for _ in range(21):

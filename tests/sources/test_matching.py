@@ -43,7 +43,7 @@ MATCHER = matcher_of(["track_uri", "artist_name", "track_name"])
         ("Beyoncé feat. Someone - Halo", uri(1), True),
         ("Earth Wind and Fire - September", uri(3), True),
         ("!!! - ???", uri(5), True),
-        ("Ann - Live - One", f"{9:022d}", True),
+        ("Ann - Live - One - Remastered", f"{9:022d}", True),
         (f'Track URI,Track Name,Artist Name(s)\n{uri(77)},September,"Earth\\, Wind & Fire, Guest"', uri(3), True),
         (f"Track URI,Track Name,Artist Name(s)\n{uri(4)},Halo,Beyoncé", uri(4), False),
     ],

@@ -1,4 +1,4 @@
-"""From the user's tables to Parquet on the corpus's ids."""
+# From the user's tables to Parquet on the corpus's ids.
 
 if INPUTS.kind == "table":
 

@@ -15,7 +15,7 @@ from segue.sources.exports import DASH, Export, Skipped, Wanted
 from segue.sources.keys import name_key
 
 NEXT_ARTIST = re.compile(r"(?<!\\),|;|\s(?:&|and|x|with|feat\.?|ft\.?|featuring)\s", re.IGNORECASE)
-MOST_ARTISTS = 4
+MOST_SPLITS = 4
 # What follows a title to mark a version: " - Remastered 2011", " (feat. Someone)".
 VERSION = r"(?i)\s+(?:[-\u2013\u2014]\s|[(\[]|feat\.|ft\.).*"
 
@@ -113,11 +113,11 @@ def _readings(wanted: Wanted) -> Iterator[tuple[str, str]]:
     pairs = [(wanted.artist, wanted.title)]
     if wanted.uri is None:
         line = f"{wanted.artist} - {wanted.title}"
-        last = list(DASH.finditer(line))[-1]
-        pairs += [(line[: last.start()], line[last.end() :]), (line[last.end() :], line[: last.start()])]
+        halves = [(line[: dash.start()], line[dash.end() :]) for dash in DASH.finditer(line)][:MOST_SPLITS]
+        pairs += [*halves, *(half[::-1] for half in halves)]
     for artists, title in dict.fromkeys(pairs):
         yield artists, title
-        for joint in reversed(list(NEXT_ARTIST.finditer(artists))[:MOST_ARTISTS]):
+        for joint in reversed(list(NEXT_ARTIST.finditer(artists))[:MOST_SPLITS]):
             yield artists[: joint.start()], title
 
 
