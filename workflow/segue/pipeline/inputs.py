@@ -59,6 +59,8 @@ def _existing(key: str, value: str) -> Path:
 
 
 def _kind(playlists: Path) -> str:
+    if (playlists / "crawl.sqlite").is_file():
+        return "crawl"
     return "mpd" if playlists.is_dir() or playlists.suffix.lower() in (".zip", ".json") else "table"
 
 
