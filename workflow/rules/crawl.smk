@@ -1,1 +1,97 @@
-"""The crawls."""
+"""The crawls. Their data is no rule's output, so nothing that Snakemake deletes or redoes can touch it."""
+
+import dataclasses
+import time
+
+from segue.sources.spotify.checkpoint import revision
+
+CRAWL_DIR = Path(CONFIG["crawl_dir"]).expanduser().resolve()
+CRAWLS = ["crawl_login", "crawl_playlists", "crawl_genres", "crawl_features"]
+TARGETS = set(workflow.dag_settings.targets if workflow.dag_settings else ())
+OTHER_CORPUS = INPUTS.kind != "demo" and INPUTS.playlists != CRAWL_DIR
+
+if INPUTS.kind == "crawl":
+    with plain_errors():
+        CRAWLED_PLAYLISTS = revision(INPUTS.playlists, "playlists")
+
+    rule ingest_crawl:
+        output:
+            corpus=directory(CORPUS),
+        threads: THREADS
+        params:
+            unstamped_folder=str(INPUTS.playlists),
+            revision=CRAWLED_PLAYLISTS,
+        script:
+            "../scripts/ingest_crawl.py"
+
+
+if TARGETS & set(CRAWLS) and CRAWL_DIR.is_relative_to(RESULTS.resolve()):
+    with plain_errors():
+        raise InputError(f"crawl_dir lies in results={RESULTS}, which must be safe to delete; name another folder")
+
+if TARGETS and TARGETS <= set(CRAWLS[:2] if OTHER_CORPUS else CRAWLS):
+    # These build no results and may run for days, so their logs and their lock go beside the crawl.
+    RESULTS = CRAWL_DIR / "runs"
+    INPUTS = dataclasses.replace(INPUTS, kind="crawl", playlists=CRAWL_DIR, results=RESULTS)
+    LACKING = {}
+
+# `now` makes a crawl run whenever it is named.
+CRAWL_PARAMS = {"folder": str(CRAWL_DIR), "settings": CONFIG["crawl"], "now": time.time()}
+
+
+def crawl_summary(name):
+    return RESULTS / f"crawls/{name}.json"
+
+
+def earlier_crawls(name):
+    """Crawls that are named together run one after the other."""
+    return [crawl_summary(other) for other in CRAWLS[: CRAWLS.index(name)] if other in TARGETS]
+
+
+rule crawl_login:
+    output:
+        summary=crawl_summary("crawl_login"),
+    localrule: True
+    params:
+        **CRAWL_PARAMS,
+    script:
+        "../scripts/crawl_login.py"
+
+
+rule crawl_playlists:
+    input:
+        after=earlier_crawls("crawl_playlists"),
+    output:
+        summary=crawl_summary("crawl_playlists"),
+    localrule: True
+    params:
+        **CRAWL_PARAMS,
+        terms=CONFIG["crawl"]["terms"] or str(ROOT / "resources/genre_terms.txt"),
+    script:
+        "../scripts/crawl_playlists.py"
+
+
+rule crawl_genres:
+    input:
+        after=earlier_crawls("crawl_genres"),
+        corpus=CORPUS if OTHER_CORPUS else [],
+    output:
+        summary=crawl_summary("crawl_genres"),
+    localrule: True
+    params:
+        **CRAWL_PARAMS,
+    script:
+        "../scripts/crawl_genres.py"
+
+
+rule crawl_features:
+    input:
+        after=earlier_crawls("crawl_features"),
+        corpus=CORPUS if OTHER_CORPUS else [],
+    output:
+        summary=crawl_summary("crawl_features"),
+    localrule: True
+    params:
+        **CRAWL_PARAMS,
+    script:
+        "../scripts/crawl_features.py"

@@ -1,0 +1,16 @@
+"""Make a corpus of the playlists that a crawl has so far."""
+
+from pathlib import Path
+
+from segue.data.parts import assemble
+from segue.pipeline.job import job, log
+from segue.sources.spotify.tables import read_parts
+
+with job() as run:
+    parts = []
+    for number, part in enumerate(read_parts(Path(run.params.unstamped_folder))):
+        parts.append(run.output.corpus.with_name(f"part-{number}"))
+        part.save(parts[-1])
+    corpus = assemble(parts)
+    corpus.save(run.output.corpus)
+    log.info("%d playlists, %d tracks", corpus.size, len(corpus.track_counts))
