@@ -1,18 +1,21 @@
-"""The crawls. Their data is no rule's output, so nothing that Snakemake deletes or redoes can touch it."""
+# The crawls. Their data is no rule's output, so nothing that Snakemake deletes or redoes can touch it.
 
 import dataclasses
 import time
 
+from segue.pipeline.targets import named_targets
 from segue.sources.spotify.checkpoint import revision
 
 CRAWL_DIR = Path(CONFIG["crawl_dir"]).expanduser().resolve()
 CRAWLS = ["crawl_login", "crawl_playlists", "crawl_genres", "crawl_features"]
-TARGETS = set(workflow.dag_settings.targets if workflow.dag_settings else ())
+TARGETS = named_targets()
 OTHER_CORPUS = INPUTS.kind != "demo" and INPUTS.playlists != CRAWL_DIR
 
+with plain_errors():
+    if TARGETS & set(CRAWLS) and CRAWL_DIR.is_relative_to(RESULTS.resolve()):
+        raise InputError(f"crawl_dir lies in results={RESULTS}, which must be safe to delete; name another folder")
+
 if INPUTS.kind == "crawl":
-    with plain_errors():
-        CRAWLED_PLAYLISTS = revision(INPUTS.playlists, "playlists")
 
     rule ingest_crawl:
         output:
@@ -20,14 +23,10 @@ if INPUTS.kind == "crawl":
         threads: THREADS
         params:
             unstamped_folder=str(INPUTS.playlists),
-            revision=CRAWLED_PLAYLISTS,
+            revision=revision(INPUTS.playlists, "playlists"),
         script:
             "../scripts/ingest_crawl.py"
 
-
-if TARGETS & set(CRAWLS) and CRAWL_DIR.is_relative_to(RESULTS.resolve()):
-    with plain_errors():
-        raise InputError(f"crawl_dir lies in results={RESULTS}, which must be safe to delete; name another folder")
 
 if TARGETS and TARGETS <= set(CRAWLS[:2] if OTHER_CORPUS else CRAWLS):
     # These build no results and may run for days, so their logs and their lock go beside the crawl.
@@ -37,20 +36,16 @@ if TARGETS and TARGETS <= set(CRAWLS[:2] if OTHER_CORPUS else CRAWLS):
 
 # `now` makes a crawl run whenever it is named.
 CRAWL_PARAMS = {"folder": str(CRAWL_DIR), "settings": CONFIG["crawl"], "now": time.time()}
-
-
-def crawl_summary(name):
-    return RESULTS / f"crawls/{name}.json"
-
-
-def earlier_crawls(name):
-    """Crawls that are named together run one after the other."""
-    return [crawl_summary(other) for other in CRAWLS[: CRAWLS.index(name)] if other in TARGETS]
+CRAWL_SUMMARY = {name: RESULTS / f"crawls/{name}.json" for name in CRAWLS}
+# Crawls that are named together run one after the other.
+EARLIER_CRAWLS = {
+    name: [CRAWL_SUMMARY[other] for other in CRAWLS[:place] if other in TARGETS] for place, name in enumerate(CRAWLS)
+}
 
 
 rule crawl_login:
     output:
-        summary=crawl_summary("crawl_login"),
+        summary=CRAWL_SUMMARY["crawl_login"],
     localrule: True
     params:
         **CRAWL_PARAMS,
@@ -60,9 +55,9 @@ rule crawl_login:
 
 rule crawl_playlists:
     input:
-        after=earlier_crawls("crawl_playlists"),
+        after=EARLIER_CRAWLS["crawl_playlists"],
     output:
-        summary=crawl_summary("crawl_playlists"),
+        summary=CRAWL_SUMMARY["crawl_playlists"],
     localrule: True
     params:
         **CRAWL_PARAMS,
@@ -73,10 +68,10 @@ rule crawl_playlists:
 
 rule crawl_genres:
     input:
-        after=earlier_crawls("crawl_genres"),
+        after=EARLIER_CRAWLS["crawl_genres"],
         corpus=CORPUS if OTHER_CORPUS else [],
     output:
-        summary=crawl_summary("crawl_genres"),
+        summary=CRAWL_SUMMARY["crawl_genres"],
     localrule: True
     params:
         **CRAWL_PARAMS,
@@ -86,10 +81,10 @@ rule crawl_genres:
 
 rule crawl_features:
     input:
-        after=earlier_crawls("crawl_features"),
+        after=EARLIER_CRAWLS["crawl_features"],
         corpus=CORPUS if OTHER_CORPUS else [],
     output:
-        summary=crawl_summary("crawl_features"),
+        summary=CRAWL_SUMMARY["crawl_features"],
     localrule: True
     params:
         **CRAWL_PARAMS,
