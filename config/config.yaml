@@ -43,13 +43,13 @@ methods:
     factors: 300
     iterations: 10
     regularisation: 0.08
-    rare_share: 0.2 # the rarest tracks, up to this share of entries, are folded in after the fit
+    rare_share: 0.2 # the rarest tracks, up to this share of entries, join for the later half of the iterations
     seed: 0
   bpr_mf:
     factors: 64
     iterations: 30
     learning_rate: 0.1
-    regularisation: 0.01
+    regularisation: 0.001
     seed: 0
   weighted_tracks:
     weights: {idf_knn: 0.4, item_cf: 0.3, s_knn: 0.2, als_mf: 0.1}
@@ -63,6 +63,7 @@ methods:
     seed: 0
     binary: true # false takes counts as ratings
     artists: true # each artist is an extra playlist under the artist's name
+    cosine: false # false finds similar names by the dot product, which prefers well-known ones
     neighbours: 20
     own_weight: 1.0 # how many more times the matched name's own counts are added
     least_ratio: 60.0
@@ -72,6 +73,20 @@ methods:
     tracks: weighted_tracks
     titles: weighted_titles
     one_seed: 0.7 # the share of `tracks` when there is a title and one seed
+  tuned: # weights for each number of seeds, searched on LARGE1
+    parts: [idf_knn, item_cf, s_knn, als_mf, string_match, title_mf]
+    evaluations: 150 # for each number of seeds
+    caution: 0.5 # how firmly a small sample is held to the weights that suit all numbers of seeds
+
+samples:
+  per_category: 1000 # in LARGE1 and in LARGE2; SMALL has a tenth
+  largest_share: 0.05 # of the corpus, for each of the two
+  most_followers: 9 # playlists with more are unlike users' queries, and only serve for training
+  seed: 0
+
+# Other systems' submissions for a local sample, to score beside the methods:
+#   mine: {sample: large2, file: mine.csv.gz}
+outside: {}
 
 # More methods, each a known one with other settings:
 #   idf_knn_500: {method: idf_knn, neighbours: 500}

@@ -1,1 +1,136 @@
-"""Local samples, tuning and scores."""
+"""Local samples, tuning on LARGE1, and scores."""
+
+SAMPLES = ["large1", "large2", "small"]
+EVALUATION = RESULTS / "evaluation"
+SCORE_TABLES = ["scores", "means", "differences", "methods"]
+OUTSIDE = CONFIG["outside"]
+CHALLENGE = RESULTS / "queries/challenge" if INPUTS.challenge else []
+
+
+def sample_corpus(wildcards):
+    return RESULTS / "corpora" / CORPUS_OF[wildcards.sample]
+
+
+def all_rankings(queries, methods):
+    return [shard for method in methods for shard in rankings(queries, method)]
+
+
+rule draw_samples:
+    input:
+        corpus=CORPUS,
+        challenge=CHALLENGE,
+    output:
+        members=RESULTS / "samples/members.parquet",
+        quotas=RESULTS / "samples/quotas.parquet",
+    params:
+        settings=CONFIG["samples"],
+    script:
+        "../scripts/draw_samples.py"
+
+
+rule hold_out_samples:
+    input:
+        corpus=CORPUS,
+        members=RESULTS / "samples/members.parquet",
+    output:
+        **{f"{name}_corpus": directory(RESULTS / "corpora" / name) for name in ("local", "small")},
+        **{f"{name}_{kind}": directory(RESULTS / kind / name) for name in SAMPLES for kind in ("queries", "answers")},
+    params:
+        seed=CONFIG["samples"]["seed"],
+    script:
+        "../scripts/hold_out_samples.py"
+
+
+rule describe_samples:
+    input:
+        corpora=[RESULTS / "corpora" / name for name in ("full", "local", "small")],
+        queries=[RESULTS / "queries" / name for name in CORPUS_OF if name in SAMPLES or INPUTS.challenge],
+        answers=[RESULTS / "answers" / name for name in SAMPLES],
+        quotas=RESULTS / "samples/quotas.parquet",
+    output:
+        samples=EVALUATION / "samples.csv",
+        categories=EVALUATION / "categories.csv",
+    params:
+        corpus_of=CORPUS_OF,
+    script:
+        "../scripts/describe_samples.py"
+
+
+rule export_sample:
+    input:
+        corpus=CORPUS,
+        queries=RESULTS / "queries/{sample}",
+        answers=RESULTS / "answers/{sample}",
+    output:
+        challenge=RESULTS / "samples/{sample}/challenge_set.json",
+        answers=RESULTS / "samples/{sample}/answers.json",
+    script:
+        "../scripts/export_sample.py"
+
+
+rule read_submission:
+    input:
+        corpus=CORPUS,
+        queries=RESULTS / "queries/{sample}",
+        submission=lambda w: given(Path(OUTSIDE[w.outsider]["file"]).expanduser().resolve()),
+    output:
+        ranking=directory(RESULTS / "outside/{sample}/{outsider}/1-of-1"),
+    script:
+        "../scripts/read_submission.py"
+
+
+rule search_settings:
+    input:
+        corpus=RESULTS / "corpora/local",
+        queries=RESULTS / "queries/large1",
+        answers=RESULTS / "answers/large1",
+    output:
+        found=RESULTS / "searches/{method}.json",
+    threads: THREADS
+    params:
+        code=lambda w: METHODS[w.method].code,
+        settings=lambda w: METHODS[w.method].settings,
+        ranges=lambda w: CONFIG["search"]["methods"][w.method.removesuffix("_searched")],
+        trials=CONFIG["search"]["trials"],
+        seed=CONFIG["search"]["seed"],
+    script:
+        "../scripts/search_settings.py"
+
+
+rule tune_weights:
+    input:
+        queries=RESULTS / "queries/large1",
+        answers=RESULTS / "answers/large1",
+        rankings=all_rankings("large1", METHODS["tuned"].parts),
+    output:
+        hybrid=directory(RESULTS / "hybrids/tuned"),
+        table=EVALUATION / "weights.csv",
+    threads: 2
+    params:
+        settings=METHODS["tuned"].settings,
+        by_title=[part for part in METHODS["tuned"].parts if METHODS[part].needs == "titles"],
+    script:
+        "../scripts/tune_weights.py"
+
+
+rule score_sample:
+    input:
+        corpus=sample_corpus,
+        queries=RESULTS / "queries/{sample}",
+        answers=RESULTS / "answers/{sample}",
+        rankings=lambda w: all_rankings(w.sample, METHODS)
+        + [RESULTS / f"outside/{w.sample}/{name}/1-of-1" for name in OUTSIDE if OUTSIDE[name]["sample"] == w.sample],
+    output:
+        **{table: EVALUATION / "{sample}" / f"{table}.csv" for table in SCORE_TABLES},
+    script:
+        "../scripts/score_sample.py"
+
+
+EVALUATED = [EVALUATION / sample / f"{table}.csv" for sample in SAMPLES for table in SCORE_TABLES]
+EVALUATED += [EVALUATION / f"{table}.csv" for table in ("samples", "categories", "weights")]
+EVERYTHING += EVALUATED
+
+
+rule evaluate:
+    input:
+        EVALUATED,

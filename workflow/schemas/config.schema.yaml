@@ -10,6 +10,9 @@ $defs:
     iterations: *count
     recent: &whole {type: integer, minimum: 0}
     seed: *whole
+    evaluations: *count
+    caution: *amount
+    parts: {items: {type: string}, minItems: 1}
     idf_offset: *amount
     shrinkage: *amount
     smoothing: *amount
@@ -29,6 +32,19 @@ properties:
   threads: *count
   slices_per_batch: *count
   shards: *count
+  samples:
+    properties:
+      per_category: *count
+      largest_share: {exclusiveMinimum: 0, maximum: 0.25}
+      most_followers: *whole
+      seed: *whole
+  outside:
+    propertyNames: {pattern: "^[A-Za-z][A-Za-z0-9_]*$"}
+    additionalProperties:
+      type: object
+      required: [sample, file]
+      additionalProperties: false
+      properties: {sample: {enum: [large1, large2, small]}, file: {type: string}}
   variants:
     propertyNames: {pattern: "^[A-Za-z][A-Za-z0-9_]*$"}
     additionalProperties:

@@ -9,5 +9,5 @@ from segue.pipeline.job import job
 with job() as run:
     origin = store.origin_of(run.input.parts[0])
     queries = store.load(run.input.queries, Queries, origin).shard(run.wildcards.shard)
-    parts = {shard.parent.name: store.load(shard, Ranking, origin) for shard in run.input.parts}
+    parts = Ranking.load_methods(run.input.parts)
     store.save(store.load(run.input.hybrid, Hybrid, origin).combine(queries, parts), run.output.ranking, origin)

@@ -37,6 +37,7 @@ REGISTRY = {
     "title_mf": Method("segue.models.title_mf:TitleMF", needs="titles", threaded_fit=True),
     "weighted_titles": Method("segue.hybrids.weighted:Weighted", "hybrid", needs="titles"),
     "switch": Method("segue.hybrids.switch:Switch", "hybrid"),
+    "tuned": Method("segue.hybrids.tuned:Tuned", "tuned"),
 }
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from pathlib import Path
 
 import numpy as np
@@ -35,6 +36,11 @@ class Ranking:
     @staticmethod
     def load(shards: Sequence[Path]) -> "Ranking":
         return Ranking.concat([store.load(shard, Ranking, store.origin_of(shards[0])) for shard in shards])
+
+    @staticmethod
+    def load_methods(shards: Sequence[Path]) -> dict[str, "Ranking"]:
+        """By method, from folders named METHOD/SHARD."""
+        return {method: Ranking.load(list(own)) for method, own in groupby(shards, lambda shard: shard.parent.name)}
 
     def rows(self, width: int) -> Rows:
         held = self.tracks >= 0

@@ -1,7 +1,7 @@
 """ALS-MF: implicit-feedback matrix factorisation (section 3.1.3)."""
 
 from segue.data.corpus import Corpus
-from segue.models.als import fold_in, row_factors
+from segue.models.als import row_factors, track_factors
 from segue.models.factors import Factors
 from segue.models.seed_mean import SeedMean
 
@@ -11,5 +11,10 @@ class AlsMF:
     def fit(
         corpus: Corpus, factors: int, iterations: int, regularisation: float, rare_share: float, seed: int
     ) -> SeedMean:
-        playlists = row_factors(corpus.playlist_tracks, factors, iterations, regularisation, rare_share, seed)
-        return SeedMean(Factors.of(fold_in(corpus.playlist_tracks, playlists, regularisation)), corpus.idf)
+        with_rare = iterations // 2 if rare_share else 0
+        playlists = row_factors(
+            corpus.playlist_tracks, factors, iterations - with_rare, regularisation, rare_share, seed
+        )
+        return SeedMean(
+            Factors.of(track_factors(corpus.playlist_tracks, playlists, regularisation, with_rare)), corpus.idf
+        )

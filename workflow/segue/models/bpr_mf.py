@@ -19,7 +19,7 @@ class BprMF:
         model = BayesianPersonalizedRanking(
             factors, learning_rate, regularisation, iterations=iterations, num_threads=1, random_state=seed
         )
-        with tqdm(desc="BPR", total=iterations, delay=10) as progress:
+        with tqdm(desc="BPR", total=iterations, delay=10, mininterval=10) as progress:
             model.fit(
                 corpus.playlist_tracks.matrix()[:, warm], show_progress=False, callback=lambda *_: progress.update()
             )

@@ -18,9 +18,12 @@ from segue.models.names import grouped, nearest_names
 
 @dataclass(frozen=True)
 class TitleMF:
+    """Names are alike by the cosine of their factors, or by the dot product as a share of the largest."""
+
     names: pl.DataFrame
     name_tracks: Rows
-    directions: Factors
+    factors: Factors
+    cosine: bool
     neighbours: int
     own_weight: float
     least_ratio: float
@@ -28,7 +31,7 @@ class TitleMF:
     @staticmethod
     def fit(
         corpus: Corpus, factors: int, iterations: int, regularisation: float, rare_share: float, seed: int,
-        binary: bool, artists: bool, neighbours: int, own_weight: float, least_ratio: float,
+        binary: bool, artists: bool, cosine: bool, neighbours: int, own_weight: float, least_ratio: float,
     ) -> "TitleMF":  # fmt: skip
         titles, lists = corpus.titles, corpus.playlist_tracks.matrix()
         if artists:
@@ -39,13 +42,17 @@ class TitleMF:
         vectors = row_factors(
             counts.weighted(()) if binary else counts, factors, iterations, regularisation, rare_share, seed
         )
-        directions = vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-30)
-        return TitleMF(names, counts, Factors.of(directions), neighbours, own_weight, least_ratio)
+        if cosine:
+            vectors /= np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-30)
+        return TitleMF(names, counts, Factors.of(vectors), cosine, neighbours, own_weight, least_ratio)
 
     def rank(self, queries: Queries, n: int) -> Ranking:
         own = nearest_names(queries.titles, self.names["name"], self.least_ratio)
-        others = self.directions.top(self.directions.mean(own), self.neighbours - 1, exclude=own)
-        names = Rows.of_matrix(others.keep(others.weights > 0).matrix() + own.matrix() * (1 + self.own_weight))
+        others = self.factors.top(self.factors.mean(own), self.neighbours - 1, exclude=own)
+        others = others.keep(others.weights > 0)
+        if not self.cosine:
+            others = others.weighted(others.weights / others.weights[others.starts[others.owners]])
+        names = Rows.of_matrix(others.matrix() + own.matrix() * (1 + self.own_weight))
         return Ranking.of_rows(top_product(names, self.name_tracks, n, exclude=queries.seed_sets), n)
 
 

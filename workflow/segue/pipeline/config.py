@@ -14,7 +14,7 @@ from jsonschema import Draft202012Validator
 from jsonschema.exceptions import best_match
 
 from segue.errors import InputError
-from segue.methods import REGISTRY
+from segue.methods import REGISTRY, declared
 
 Config = dict[str, Any]
 
@@ -56,6 +56,11 @@ def load_config(root: Path, given: Config) -> Config:
         _choose(name, config, ("model",), "search.methods")
         for bound in (min, max):
             check_settings(name, {key: bound(ends) for key, ends in ranges.items()}, f"search.methods.{name}.")
+    for name, submission in config["outside"].items():
+        if name in declared(config):
+            raise InputError(f"config key outside.{name}: that name is taken")
+        if not Path(submission["file"]).expanduser().is_file():
+            raise InputError(f"config key outside.{name}.file: there is no file {submission['file']}")
     return config
 
 

@@ -60,7 +60,7 @@ def job() -> Iterator[Job]:
             )
             for name, path in outputs.items():
                 shutil.rmtree(path, ignore_errors=True)
-                os.replace(staged[name], path)
+                staged[name].replace(path)
         except Exception as error:
             _explain(error, snakemake.rule)
             sys.exit(1)

@@ -1,0 +1,44 @@
+"""The search for one method's own settings."""
+
+from typing import Any
+
+import optuna
+
+from segue.data.corpus import Corpus
+from segue.data.queries import Queries
+from segue.data.ranking import DEPTH
+from segue.data.rows import Rows
+from segue.evaluation.metrics import hits, ndcg
+from segue.hybrids.fill import filled
+from segue.models.popularity import Popularity
+
+
+def search(
+    method: Any,
+    settings: dict[str, Any],
+    ranges: dict[str, list[float]],
+    corpus: Corpus,
+    queries: Queries,
+    hidden: Rows,
+    trials: int,
+    seed: int,
+) -> dict[str, Any]:
+    """The `settings` with the best NDCG within `ranges`, and all `trials`. The first trial is the given settings."""
+    popularity = Popularity.fit(corpus)
+
+    def suggest(trial: optuna.Trial, key: str) -> float:
+        low, high = sorted(ranges[key])
+        if isinstance(settings[key], int):
+            return trial.suggest_int(key, int(low), int(high), log=low >= 1)
+        return trial.suggest_float(key, low, high)
+
+    def score(trial: optuna.Trial) -> float:
+        model = method.fit(corpus, **settings | {key: suggest(trial, key) for key in ranges})
+        ranking = filled(model.rank(queries, DEPTH), queries, popularity)
+        return float(ndcg(hits(ranking.tracks, hidden), hidden).sum() / max(len(queries), 1))
+
+    optuna.logging.set_verbosity(optuna.logging.WARNING)
+    study = optuna.create_study(direction="maximize", sampler=optuna.samplers.TPESampler(seed=seed))
+    study.enqueue_trial({key: min(max(settings[key], min(ends)), max(ends)) for key, ends in ranges.items()})
+    study.optimize(score, trials)
+    return {"settings": study.best_params, "trials": [trial.params | {"ndcg": trial.value} for trial in study.trials]}

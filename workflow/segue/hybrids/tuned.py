@@ -1,0 +1,38 @@
+"""A weighted hybrid with its own weights for each number of seeds (section 4)."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from segue.data.queries import Queries
+from segue.data.ranking import Ranking
+from segue.data.rows import Flags, Floats, Ints
+from segue.hybrids.weighted import blend
+
+SEED_COUNTS = (0, 1, 5, 10, 25, 100)
+# A query takes the weights of the nearest count above, on a log scale.
+BOUNDS = (1, 3, 8, 16, 50)
+
+
+@dataclass(frozen=True)
+class Tuned:
+    """`weights` is SEED_COUNTS by parts. The parts marked `by_title` count only where there is a title."""
+
+    parts: list[str]
+    by_title: Flags
+    weights: Floats
+
+    def combine(self, queries: Queries, rankings: Mapping[str, Ranking]) -> Ranking:
+        weights = self.weights[seed_groups(queries)] * usable(queries, self.by_title)
+        weights[~weights.any(axis=1), 0] = 1
+        return blend([rankings[part] for part in self.parts], weights)
+
+
+def seed_groups(queries: Queries) -> Ints:
+    return np.searchsorted(BOUNDS, queries.seed_sets.lengths, "right")
+
+
+def usable(queries: Queries, by_title: Flags) -> Flags:
+    """Queries by parts: whether the part has anything to go on."""
+    return np.where(by_title, queries.titled[:, None], queries.seed_sets.lengths[:, None] > 0)

@@ -1,0 +1,101 @@
+"""The search for `tuned`'s weights, on cached rankings."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+from scipy.optimize import minimize
+
+from segue.compiled import compiled, in_batches
+from segue.data.queries import Queries
+from segue.data.ranking import DEPTH, Ranking
+from segue.data.rows import Flags, Floats, Ints, Rows
+from segue.evaluation.metrics import hits
+from segue.hybrids.tuned import SEED_COUNTS, Tuned, seed_groups, usable
+
+GAINS = 1 / np.log2(np.arange(DEPTH) + 2)
+
+
+@dataclass(frozen=True)
+class Pool:
+    """All tracks that some part lists for each query, by id, with every part's scaled score."""
+
+    starts: Ints
+    scores: Floats
+    relevant: Flags
+    ideal: Floats
+
+    @staticmethod
+    def of(rankings: Sequence[Ranking], counted: Flags, hidden: Rows) -> "Pool":
+        tracks = np.hstack([np.where(counted[:, [i]], ranking.tracks, -1) for i, ranking in enumerate(rankings)])
+        query, at = np.nonzero(tracks >= 0)
+        pairs, slots = np.unique(query * hidden.width + tracks[query, at], return_inverse=True)
+        scores, relevant = np.zeros((len(rankings), len(pairs)), np.float32), np.zeros(len(pairs), bool)
+        scores[at // DEPTH, slots] = np.hstack([ranking.scaled().scores for ranking in rankings])[query, at]
+        relevant[slots] = hits(tracks, hidden)[query, at]
+        starts = np.searchsorted(pairs, np.arange(len(tracks) + 1) * hidden.width)
+        return Pool(starts, scores, relevant, np.cumsum(GAINS)[np.minimum(hidden.lengths, DEPTH) - 1])
+
+    def ndcg(self, weights: Floats) -> Floats:
+        """Each query's NDCG under these weights."""
+
+        def gains(start: int, stop: int) -> Floats:
+            return _gains(self.starts[start : stop + 1], self.scores, self.relevant, weights.astype(np.float32), GAINS)
+
+        return np.concatenate(in_batches(gains, len(self.ideal), 500, "weights")) / self.ideal
+
+
+def tune(
+    queries: Queries, hidden: Rows, rankings: Mapping[str, Ranking], by_title: Flags, evaluations: int, caution: float
+) -> tuple[Tuned, pl.DataFrame]:
+    """The hybrid, and a table of its weights.
+
+    Each number of seeds starts from the weights that are best for all queries together, and pays
+    `caution` times its squared distance from them, in summed NDCG: many queries outweigh that, few do not.
+    """
+    counted, groups = usable(queries, by_title), seed_groups(queries)
+
+    def best(rows: Ints, start: Floats, caution: float) -> Floats:
+        if not len(rows):
+            return start
+        pool = Pool.of([ranking.take(rows) for ranking in rankings.values()], counted[rows], hidden.take(rows))
+
+        def loss(weights: Floats) -> float:
+            return float(caution * np.sum((_shares(weights) - start) ** 2) - pool.ndcg(weights).sum())
+
+        options = {"maxfev": evaluations, "initial_tr_radius": 0.1, "final_tr_radius": 0.003}
+        return _shares(minimize(loss, start, method="COBYQA", bounds=[(0.001, 1)] * len(start), options=options).x)
+
+    common = best(np.flatnonzero(groups > 0), _shares(np.where(by_title, 0.3, 1)), caution)
+    starts = [_shares(by_title + 0.001), *[common] * (len(SEED_COUNTS) - 1)]
+    weights = np.array([best(np.flatnonzero(groups == group), start, caution) for group, start in enumerate(starts)])
+    weights[0] = _shares(weights[0] * by_title) if by_title.any() else common
+    table = pl.DataFrame({"seeds": SEED_COUNTS, "queries": np.bincount(groups, minlength=len(SEED_COUNTS))})
+    return Tuned(list(rankings), by_title, weights), table.hstack(pl.DataFrame(weights, list(rankings), orient="row"))
+
+
+def _shares(weights: Floats) -> Floats:
+    return weights / weights.sum()
+
+
+@compiled
+def _gains(starts: Ints, scores: Floats, relevant: Flags, weights: Floats, gains: Floats) -> Floats:
+    totals = np.zeros(len(starts) - 1)
+    for query in range(len(totals)):
+        first, last = starts[query], starts[query + 1]
+        mixed = np.zeros(last - first, np.float32)
+        for part, weight in enumerate(weights):
+            own = scores[part, first:last]
+            for i in range(len(mixed)):
+                mixed[i] += weight * own[i]
+        for hit in np.flatnonzero(relevant[first:last]):
+            score, before, after = mixed[hit], mixed[:hit], mixed[hit:]
+            rank = 0
+            for i in range(len(before)):
+                rank += before[i] >= score
+            for i in range(len(after)):
+                rank += after[i] > score
+            if rank < len(gains):
+                totals[query] += gains[rank]
+    return totals
