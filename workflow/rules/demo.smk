@@ -1,4 +1,4 @@
-"""The generated demo data."""
+# The generated demo data.
 
 if INPUTS.kind == "demo":
 
@@ -8,8 +8,8 @@ if INPUTS.kind == "demo":
             challenge=INPUTS.challenge,
             audio_features=INPUTS.audio_features,
             artist_genres=INPUTS.artist_genres,
+        threads: THREADS
         params:
             **CONFIG["demo"],
-        threads: THREADS
         script:
             "../scripts/generate_demo.py"

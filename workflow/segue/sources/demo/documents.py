@@ -31,7 +31,7 @@ CATEGORIES = [
 ]
 # By position; the second row is for entries that follow another.
 ENTRY_OPENINGS = np.array(
-    [[b"%s\n%17s\n%26s: %d, \n" % (comma, b"{", b'"pos"', pos) for pos in range(LONGEST)] for comma in (b"", b", ")],
+    [[b"%s\n%17s\n%25s: %d, \n" % (comma, b"{", b'"pos"', pos) for pos in range(LONGEST)] for comma in (b"", b", ")],
     object,
 )
 
@@ -83,7 +83,7 @@ class Documents:
     def challenge(self, count: int) -> bytes:
         rng = self.universe.stream("challenge")
         seeds, titled, shuffled, least, most = np.array(CATEGORIES)[np.arange(count) * len(CATEGORIES) // count].T
-        lengths = rng.integers(least, most, endpoint=True)
+        lengths = rng.integers(least, most, count, endpoint=True)
         playlists = draw_playlists(self.universe, rng, lengths, self.catalogue)
         owners, positions = playlists.owners, places(lengths)
         order = np.lexsort((rng.random(len(owners)) * shuffled[owners], owners))

@@ -96,7 +96,7 @@ def _draw_scenes(rng: np.random.Generator, count: int) -> Keys:
 def _draw_artists(rng: np.random.Generator, tastes: Keys, owners: Keys) -> Keys:
     loyal = rng.random((len(LOYALTY), len(owners))) < np.array(LOYALTY)[:, None]
     scenes = np.ravel_multi_index(tuple(np.where(loyal, tastes[:, owners], _draw_scenes(rng, len(owners)))), SCENES)
-    depths = rng.lognormal(0, OBSCURITY, tastes.shape[1])[owners] / SCENE_SIZES[scenes] ** SCENE_FOCUS
+    depths = rng.lognormal(0, OBSCURITY, len(tastes.T))[owners] / SCENE_SIZES[scenes] ** SCENE_FOCUS
     return scenes << RANK_BITS | _power_law(rng, ARTISTS, depths) % 2**RANK_BITS
 
 

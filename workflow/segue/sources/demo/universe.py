@@ -51,7 +51,7 @@ class Universe:
         mixed = keys.astype(np.uint64) * 0x9E3779B97F4A7C15 + self.stream(trait).integers(2**64, dtype=np.uint64)
         mixed = (mixed ^ (mixed >> 30)) * 0xBF58476D1CE4E5B9
         mixed = (mixed ^ (mixed >> 27)) * 0x94D049BB133111EB
-        return mixed ^ (mixed >> 31)
+        return (mixed ^ (mixed >> 31)).astype(np.uint64, copy=False)
 
     def uniform(self, keys: Keys, trait: str) -> Floats:
         return ((self.bits(keys, trait) >> 12) + 0.5) / 2**52
