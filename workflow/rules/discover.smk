@@ -1,1 +1,148 @@
 """Playlist embeddings and discovery."""
+
+from segue.embeddings.registry import declared_embeddings
+
+DISCOVER = CONFIG["discover"]
+EMBEDDINGS = declared_embeddings(DISCOVER)
+FILTERED = RESULTS / "discovery/filtered"
+INDEXES = [RESULTS / f"discovery/indexes/{name}" for name in EMBEDDINGS]
+GENRE_PARENTS = Path(DISCOVER["genres"]["parents"] or ROOT / "resources/genre_parents.csv").expanduser().resolve()
+# On a few cores, fits that run side by side waste less than threads that wait for each other.
+FIT_THREADS = max(1, min(THREADS, workflow.cores or THREADS) // 2)
+
+if INPUTS.artist_genres and not GENRE_PARENTS.is_file():
+    with plain_errors():
+        raise InputError(f"config key discover.genres.parents: there is no file {GENRE_PARENTS}")
+
+
+wildcard_constraints:
+    embedding="|".join(EMBEDDINGS),
+
+
+rule filter_playlists:
+    input:
+        corpus=CORPUS,
+    output:
+        data=directory(FILTERED),
+    params:
+        limits=DISCOVER["filter"],
+        held_out=DISCOVER["held_out"],
+        seed=DISCOVER["seed"],
+    script:
+        "../scripts/filter_playlists.py"
+
+
+rule train_track_vectors:
+    input:
+        data=FILTERED,
+    output:
+        tracks=directory(RESULTS / "discovery/track_vectors"),
+    threads: THREADS
+    params:
+        settings=DISCOVER["word2vec"],
+        seed=DISCOVER["seed"],
+    script:
+        "../scripts/train_track_vectors.py"
+
+
+rule annotate_genres:
+    input:
+        corpus=CORPUS,
+        data=FILTERED,
+        tracks=rules.train_track_vectors.output.tracks,
+        artist_genres=RESULTS / "tables/artist_genres.parquet" if INPUTS.artist_genres else [],
+        parents=ancient(str(GENRE_PARENTS)) if INPUTS.artist_genres else [],
+    output:
+        genres=directory(RESULTS / "discovery/genres"),
+    params:
+        settings={key: value for key, value in DISCOVER["genres"].items() if key != "parents"},
+        seed=DISCOVER["seed"],
+    script:
+        "../scripts/annotate_genres.py"
+
+
+rule fit_embedding:
+    input:
+        corpus=CORPUS,
+        data=FILTERED,
+        tracks=rules.train_track_vectors.output.tracks,
+    output:
+        embedding=directory(RESULTS / "discovery/embeddings/{embedding}"),
+        score=RESULTS / "discovery/validation/{embedding}.json",
+    threads: FIT_THREADS
+    resources:
+        gpu=lambda w: int(EMBEDDINGS[w.embedding].settings.get("gpu", False)),
+    params:
+        code=lambda w: EMBEDDINGS[w.embedding].code,
+        settings=lambda w: EMBEDDINGS[w.embedding].settings,
+        seed=DISCOVER["seed"],
+        unstamped_checkpoints=str(RESULTS / "discovery/checkpoints"),
+    script:
+        "../scripts/fit_embedding.py"
+
+
+rule choose_embedding:
+    input:
+        corpus=CORPUS,
+        scores=[RESULTS / f"discovery/validation/{name}.json" for name in EMBEDDINGS],
+    output:
+        choice=directory(RESULTS / "discovery/choice"),
+    script:
+        "../scripts/choose_embedding.py"
+
+
+rule index_playlists:
+    input:
+        data=FILTERED,
+        embedding=rules.fit_embedding.output.embedding,
+    output:
+        forest=directory(RESULTS / "discovery/indexes/{embedding}"),
+    threads: FIT_THREADS
+    params:
+        settings=DISCOVER["index"],
+        seed=DISCOVER["seed"],
+    script:
+        "../scripts/index_playlists.py"
+
+
+rule evaluate_embeddings:
+    input:
+        corpus=CORPUS,
+        data=FILTERED,
+        genres=rules.annotate_genres.output.genres,
+        embeddings=[RESULTS / f"discovery/embeddings/{name}" for name in EMBEDDINGS],
+    output:
+        evaluation=directory(RESULTS / "discovery/evaluation"),
+    threads: FIT_THREADS
+    params:
+        settings=DISCOVER["evaluation"] | {"seed": DISCOVER["seed"]},
+    script:
+        "../scripts/evaluate_embeddings.py"
+
+
+rule summarise_discovery:
+    input:
+        corpus=CORPUS,
+        data=FILTERED,
+        genres=rules.annotate_genres.output.genres,
+        evaluation=rules.evaluate_embeddings.output.evaluation,
+        choice=rules.choose_embedding.output.choice,
+        indexes=INDEXES,
+    output:
+        summary=directory(RESULTS / "discovery/summary"),
+    threads: FIT_THREADS
+    params:
+        points=DISCOVER["map_points"],
+        examples=DISCOVER["examples"],
+        seed=DISCOVER["seed"],
+    script:
+        "../scripts/summarise_discovery.py"
+
+
+DISCOVERY = [RESULTS / "discovery/summary", RESULTS / "discovery/choice", *INDEXES]
+EVERYTHING += DISCOVERY
+
+
+rule discover:
+    input:
+        DISCOVERY,

@@ -1,0 +1,13 @@
+"""Run word2vec on the training playlists."""
+
+from segue.data import store
+from segue.data.filtering import Filtered
+from segue.embeddings.word2vec import train_track_vectors
+from segue.pipeline.job import job
+
+with job() as run:
+    data = store.load(run.input.data, Filtered)
+    scratch = run.output.tracks.with_name("playlists.txt")
+    training = data.sequences.take(data.training)
+    tracks = train_track_vectors(training, scratch, run.threads, run.params.seed, **run.params.settings)
+    store.save(tracks, run.output.tracks, store.origin_of(run.input.data), run.params.settings)

@@ -1,0 +1,15 @@
+"""Which embedding serves discovery by default."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Choice:
+    """`scores` holds each embedding's mean reciprocal rank of the other half, on the validation playlists."""
+
+    embedding: str
+    scores: dict[str, float]
+
+    @staticmethod
+    def of(scores: dict[str, float]) -> "Choice":
+        return Choice(max(scores, key=scores.__getitem__), scores)

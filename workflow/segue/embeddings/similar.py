@@ -1,0 +1,67 @@
+"""The similar-playlist query, on a results folder or a copy of one."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from segue.data import store
+from segue.data.filtering import without_repeats
+from segue.data.rows import Floats, Ints, Rows
+from segue.embeddings.choice import Choice
+from segue.embeddings.embedding import Embedding, load_embedding
+from segue.embeddings.index import Index
+from segue.errors import InputError
+
+
+@dataclass(frozen=True)
+class Similar:
+    """Nothing here changes after loading, so threads may share it."""
+
+    name: str
+    embedding: Embedding
+    index: Index
+
+    def nearest(self, tracks: Ints, n: int) -> tuple[Ints, Floats]:
+        """The corpus ids of the n playlists nearest to these tracks, and their cosines, best first.
+
+        Tracks are corpus ids in the playlist's order. Repeats, and -1 for an unknown track, are passed over.
+        """
+        if n < 1:
+            raise InputError(f"the number of playlists must be at least 1, not {n}")
+        vector = self.vector(tracks)
+        if not vector.any():
+            raise InputError(
+                f"the {self.name} embedding knows none of these tracks: they are absent from the corpus or too rare in it"
+            )
+        items, similarities = self.index.nearest(vector, n)
+        return self.index.description.playlists[items], similarities
+
+    def vector(self, tracks: Ints) -> Floats:
+        ids = np.asarray(tracks, np.int64)
+        ids = ids[ids >= 0]
+        return self.embedding.embed(without_repeats(Rows.of([len(ids)], ids, ids.max(initial=0) + 1)))[0]
+
+
+def available(results: Path) -> list[str]:
+    """The embeddings that have an index."""
+    return sorted(path.parent.name for path in Path(results, "discovery/indexes").glob(f"*/{store.MANIFEST}"))
+
+
+def load(results: Path, embedding: str | None = None) -> Similar:
+    """The named embedding and its index, or else the one chosen on the validation playlists."""
+    folder, names = Path(results, "discovery"), available(results)
+    if not names or (embedding is None and not (folder / "choice").exists()):
+        raise InputError(f"{results} has no finished playlist index: build the target discover first")
+    name = embedding or store.load(folder / "choice", Choice).embedding
+    if name not in names:
+        raise InputError(f"{results} has no index for the embedding {name}; it has {', '.join(names)}")
+    origin = store.origin_of(Path(results, "corpora/full"))
+    similar = Similar(name, load_embedding(folder / "embeddings" / name, origin), Index.load(folder / "indexes" / name))
+    about = similar.index.description
+    expected = similar.index.forest.get_item_vector(about.probe_item)
+    same = store.origin_of(folder / "indexes" / name) == origin
+    vector = similar.vector(about.probe) if same else np.empty(0)
+    if len(vector) != len(expected) or not np.allclose(vector, expected, atol=1e-4):
+        raise InputError(f"the {name} index in {results} was built from other data or settings: run discover again")
+    return similar
