@@ -15,7 +15,7 @@ discover:
     window: 40
     negatives: 5
     learning_rate: 0.05
-    epochs: 20
+    epochs: 50
     most_entries: 300000000 # over all epochs; a large corpus gets fewer epochs, but at least one
   genres:
     parents: null # your own copy of resources/genre_parents.csv

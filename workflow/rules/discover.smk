@@ -1,4 +1,4 @@
-"""Playlist embeddings and discovery."""
+# Playlist embeddings and discovery.
 
 from segue.embeddings.registry import declared_embeddings
 

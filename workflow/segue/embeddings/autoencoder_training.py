@@ -95,7 +95,9 @@ def set_weights(network: Autoencoder, weights: Array) -> None:
     # Copied in place, since cuDNN keeps an LSTM's weights in one buffer.
     parameters = list(network.parameters())
     with torch.no_grad():
-        for parameter, part in zip(parameters, torch.tensor(weights).split([p.numel() for p in parameters]), strict=True):
+        for parameter, part in zip(
+            parameters, torch.tensor(weights).split([p.numel() for p in parameters]), strict=True
+        ):
             parameter.copy_(part.view_as(parameter))
 
 
@@ -198,7 +200,9 @@ class Trainer:
             self.step, self.stale_checks = int(saved["step"]), int(saved["stale_checks"])
             self.best_loss, self.best_weights = float(saved["best_loss"]), saved["best_weights"]
             set_weights(self.network, saved["weights"])
-            self.scaler = torch.amp.GradScaler(self.device.type, float(saved["scale"]), enabled=self.scaler.is_enabled())
+            self.scaler = torch.amp.GradScaler(
+                self.device.type, float(saved["scale"]), enabled=self.scaler.is_enabled()
+            )
             optimiser = self.optimiser.state_dict()
             for key in saved.files:
                 if key.startswith("adam."):

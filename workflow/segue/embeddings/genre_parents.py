@@ -16,7 +16,9 @@ NUMBERS = {name: number for number, name in enumerate((*PARENTS, "other"))}
 def parents_of(genres: pl.Series, table: Path) -> Ints:
     """Each genre's place in PARENTS, or OTHER, by the first row whose phrase it holds as whole words."""
     words = " " + _plain(genres) + " "
-    rules = [pl.when(pl.col("words").str.contains(f" {phrase} ", literal=True)).then(n) for phrase, n in read_rules(table)]
+    rules = [
+        pl.when(pl.col("words").str.contains(f" {phrase} ", literal=True)).then(n) for phrase, n in read_rules(table)
+    ]
     return words.to_frame("words").with_columns(parent=pl.coalesce(*rules, OTHER))["parent"].to_numpy()
 
 

@@ -16,7 +16,6 @@ from segue.data.vectors import unit
 from segue.embeddings.embedding import TrackVectors, translated
 from segue.embeddings.genre_parents import OTHER, PARENTS, parents_of
 
-
 # Tracks enough to place the clusters, and to train and test the classifier.
 SAMPLE = 100_000
 HELD_OUT_SHARE = 0.2
@@ -47,7 +46,9 @@ def annotate(
     order = np.random.default_rng(seed).permutation(len(vectors))
     clusters = min(clusters, len(vectors))
     members = KMeans(clusters, max_iter=50, random_state=seed).fit(vectors[order[:SAMPLE]]).predict(vectors)
-    cluster_labels = winners(Rows.of_pairs(members, np.arange(len(votes)), clusters, len(votes)).matrix() @ votes, majority)
+    cluster_labels = winners(
+        Rows.of_pairs(members, np.arange(len(votes)), clusters, len(votes)).matrix() @ votes, majority
+    )
     track_labels = cluster_labels[members]
     labels = playlist_labels(translated(playlists, tracks.rows, len(vectors)), track_labels, agreement)
 

@@ -92,7 +92,9 @@ class Index:
             if hits >= recall * exact.size:
                 return Index(replace(trial.description, recall=hits / exact.size), self.forest)
             if search_k >= len(vectors) * self.description.trees:
-                raise InputError(f"the index reaches a recall of only {hits / exact.size:.3f}: lower discover.index.recall")
+                raise InputError(
+                    f"the index reaches a recall of only {hits / exact.size:.3f}: lower discover.index.recall"
+                )
             search_k += search_k // 2
 
 
