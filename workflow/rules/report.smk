@@ -1,1 +1,62 @@
-"""The report."""
+# The report: one page, its tables and figures, and the captions for `snakemake --report`.
+
+REPORT = RESULTS / "report"
+TEMPLATES = sorted((Path(segue.__file__).parent / "app/report/templates").iterdir())
+SOURCES = {
+    "playlists": INPUTS.playlists / "crawl.sqlite" if INPUTS.kind == "crawl" else INPUTS.playlists,
+    **{key: path for key in ("challenge", "audio_features", "artist_genres") if (path := getattr(INPUTS, key))},
+    **{f"outside.{name}": Path(OUTSIDE[name]["file"]).expanduser().resolve() for name in OUTSIDE},
+}
+# A report gets passed around, so it leaves out what shapes none of its figures and may be private.
+UNREPORTED = {"team", "crawl", "crawl_dir", "results", "replace", *SOURCES}
+
+
+report: "../report/workflow.rst"
+
+
+rule checksum_inputs:
+    input:
+        # The corpus is rebuilt when a file inside a folder of slices changes.
+        corpus=CORPUS,
+        files=[given(path) for path in SOURCES.values()],
+    output:
+        checksums=REPORT / "checksums.parquet",
+    threads: 4
+    params:
+        names={key: path.name for key, path in SOURCES.items()},
+    script:
+        "../scripts/checksum_inputs.py"
+
+
+rule write_report:
+    input:
+        # All else comes first, so that the table of time and memory covers every job.
+        earlier=list(EVERYTHING),
+        ranking=rankings("large2", "main" if "main" in METHODS else "tuned"),
+        checksums=REPORT / "checksums.parquet",
+        templates=[given(path) for path in TEMPLATES],
+    output:
+        page=report(RESULTS / "report.html", caption="../report/page.rst", category="Report"),
+        tables=report(
+            directory(REPORT / "tables"), patterns=["{name}.csv"], caption="../report/table.rst", category="Tables"
+        ),
+        figures=report(
+            directory(REPORT / "figures"), patterns=["{name}.svg"], caption="../report/figure.rst", category="Figures"
+        ),
+    params:
+        unstamped_results=str(RESULTS),
+        config={key: value for key, value in CONFIG.items() if key not in UNREPORTED},
+        inputs_have=sorted(INPUTS.have),
+        current=lambda w: {
+            "rule": sorted(each.name for each in workflow.rules),
+            "method": list(METHODS),
+            "queries": SAMPLES + ["challenge"] * bool(INPUTS.challenge),
+            "shard": [shard.name for shard in rankings("large2", "tuned")],
+            "batch": list(map(str, BATCHES)) if INPUTS.kind in ("demo", "mpd") else [],
+            "outsider": list(OUTSIDE),
+        },
+    script:
+        "../scripts/write_report.py"
+
+
+EVERYTHING.append(RESULTS / "report.html")

@@ -1,0 +1,113 @@
+"""The report's tables of accuracy."""
+
+import polars as pl
+
+from segue.app.report import published
+from segue.app.report.results import BASELINE, REPORTED, Results
+from segue.data.masking import CATEGORIES
+from segue.data.sampling import SAMPLES
+from segue.evaluation.comparison import OVERALL, means
+
+# The paper's Figure 2 compares these with its hybrid.
+TRACK_METHODS = ("s_knn", "item_cf", "idf_knn", "als_mf")
+
+
+def is_full_mpd(results: Results) -> bool:
+    corpus = results.table("samples").row(by_predicate=pl.col("sample") == "challenge", named=True)
+    return not results.origin.synthetic and published.MPD.items() <= corpus.items()
+
+
+def table_3(results: Results) -> pl.DataFrame:
+    ours = results.table("samples").unpivot(index="sample", variable_name="characteristic")
+    table = ours.join(published.table_3(), ["sample", "characteristic"], maintain_order="left")
+    return table.with_columns(comparable=is_full_mpd(results))
+
+
+def table_4(results: Results) -> pl.DataFrame:
+    """Every method on every sample, best NDCG first, and then the rows that only the paper has."""
+    keys = ["sample", "method"]
+    intervals = _stacked(results, "means").filter(category=OVERALL, metric="ndcg")
+    return (
+        _stacked(results, "methods")
+        .join(intervals.select(*keys, ndcg_interval="interval"), keys)
+        .join(published.table_4(), keys, "full", coalesce=True)
+        .sort("sample", "ndcg", "published_ndcg", "method", descending=[False, True, True, False], nulls_last=True)
+        .with_columns(comparable=is_full_mpd(results))
+    )
+
+
+def clicks_by_seeds(results: Results) -> pl.DataFrame:
+    """Figure 2: categories with the same number of seeds are pooled."""
+    shown = [name for name in (*TRACK_METHODS, BASELINE, results.best) if name in results.methods]
+    seeds = {category.name: str(category.seeds) for category in CATEGORIES if category.seeds}
+    scores = results.table(f"{REPORTED}/scores").filter(pl.col("method").is_in(shown), pl.col("category").is_in(seeds))
+    pooled = means(scores.with_columns(pl.col("category").replace(seeds)))
+    return (
+        pooled.filter(pl.col("category") != OVERALL, metric="clicks")
+        .select("method", pl.col("category").cast(pl.Int32).alias("seeds"), "playlists", "interval", clicks="mean")
+        .sort(pl.col("method").cast(pl.Enum(shown)), "seeds")
+    )
+
+
+def pairs(results: Results) -> list[tuple[str, str, str]]:
+    """The sample, the method and the method that it must beat, for each comparison worth showing."""
+    bases = [
+        (results.best, BASELINE),
+        (results.best, "tuned"),
+        ("tuned", BASELINE),
+        *((name, results.methods[name].settings["base"]) for name in results.of_kind("reranker")),
+        *((name, variant["method"]) for name, variant in results.config["variants"].items()),
+        *((name, name.removesuffix("_searched")) for name in results.of_kind("searched")),
+    ]
+    outside = [
+        (submission["sample"], name, against)
+        for name, submission in results.config["outside"].items()
+        for against in (BASELINE, results.best)
+    ]
+    return [(REPORTED, *pair) for pair in dict.fromkeys(bases)] + outside
+
+
+def comparisons(results: Results) -> pl.DataFrame:
+    """Each of `pairs` by category and metric: both means, their paired difference, and what that shows."""
+    wanted = pl.DataFrame(pairs(results), ["sample", "method", "against"], orient="row")
+    cell = ["sample", "category", "metric"]
+    averages = _stacked(results, "means")
+    difference, interval = pl.col("difference"), pl.col("interval")
+    verdict = (
+        pl.when(interval.is_null())
+        .then(pl.lit("too few playlists"))
+        .when(difference.abs() <= interval)
+        .then(pl.lit("no clear difference"))
+        .when((difference > 0) != (pl.col("metric") == "clicks"))
+        .then(pl.lit("better"))
+        .otherwise(pl.lit("worse"))
+    )
+    return (
+        wanted.join(_stacked(results, "differences"), wanted.columns, maintain_order="left_right")
+        .rename({"mean": "difference"})
+        .join(averages.select(*cell, "method", "mean"), [*cell, "method"], maintain_order="left")
+        .join(averages.select(*cell, against="method", against_mean="mean"), [*cell, "against"], maintain_order="left")
+        .with_columns(change=pl.when(pl.col("against_mean") > 0).then(difference / pl.col("against_mean")))
+        .with_columns(verdict=verdict)
+    )
+
+
+def candidate_recall(results: Results) -> pl.DataFrame:
+    recall = (results.ranker or {}).get("candidate_recall") or {}
+    return pl.DataFrame(list(recall.items()), {"category": pl.String, "recall": pl.Float64}, orient="row")
+
+
+def reranking(results: Results) -> pl.DataFrame:
+    """A row for each re-ranker and threshold."""
+    rows = []
+    for name in results.of_kind("reranker"):
+        facts = results.facts(f"reranking/{name}")
+        thresholds = facts.pop("thresholds")
+        rows += [{"method": name} | facts | threshold for threshold in thresholds]
+    return pl.DataFrame(rows)
+
+
+def _stacked(results: Results, table: str) -> pl.DataFrame:
+    return pl.concat(
+        results.table(f"{sample}/{table}").select(pl.lit(sample).alias("sample"), pl.all()) for sample in SAMPLES
+    )

@@ -1,0 +1,62 @@
+"""Time and memory, from the record that each job leaves."""
+
+import json
+from collections.abc import Collection, Mapping
+from pathlib import Path
+
+import polars as pl
+
+from segue.app.report.results import REPORTED, Results
+
+JOB = pl.Schema(
+    dict.fromkeys(["rule", "method", "corpus", "queries"], pl.String)
+    | {"seconds": pl.Float64, "cpu_seconds": pl.Float64, "peak_mb": pl.Int64}
+)
+# The rules that serve one method without naming it in a wildcard.
+METHOD_OF_RULE = {
+    "tune_weights": "tuned",
+    **dict.fromkeys(["index_corpus", "build_examples", "train_ranker", "rank_candidates"], "main"),
+}
+
+
+def read_jobs(folder: Path, current: Mapping[str, Collection[str]]) -> pl.DataFrame:
+    """The finished jobs. `current` lists today's values of `rule` and of wildcards, to leave out former jobs."""
+    records = [json.loads(text) for file in sorted(folder.rglob("*.json")) if (text := file.read_bytes())]
+    jobs = [{"method": METHOD_OF_RULE.get(record["rule"])} | record["wildcards"] | record for record in records]
+    return pl.DataFrame(
+        [job for job in jobs if all(job.get(key) in (None, *values) for key, values in current.items())], JOB
+    )
+
+
+def by_rule(jobs: pl.DataFrame) -> pl.DataFrame:
+    totals = jobs.group_by("rule").agg(
+        pl.len().alias("jobs"), pl.col("seconds", "cpu_seconds").sum().round(3), pl.col("peak_mb").max()
+    )
+    return totals.sort("cpu_seconds", "rule", descending=[True, False])
+
+
+def by_method(jobs: pl.DataFrame, results: Results) -> pl.DataFrame:
+    """NDCG beside the CPU seconds that it took to prepare each method and to rank the reported sample with it."""
+    local = jobs.filter(pl.col("corpus").fill_null("local") == "local", pl.col("rule") != "write_submission")
+    queries, method = pl.col("queries"), pl.col("method")
+
+    def cost(name: str) -> tuple[str, float, float, int]:
+        used = _with_parts(results, [name])
+        tuned = [each for each in used if results.methods[each].kind in ("tuned", "reranker")]
+        tuned_on = _with_parts(results, [part for each in tuned for part in results.methods[each].parts])
+        preparing = local.filter(
+            method.is_in(used) & queries.is_null() | method.is_in(tuned_on) & (queries == "large1")
+        )
+        ranking = local.filter(method.is_in(used), queries=REPORTED)
+        peak = max([*preparing["peak_mb"], *ranking["peak_mb"]], default=0)
+        return name, float(preparing["cpu_seconds"].sum()), float(ranking["cpu_seconds"].sum()), peak
+
+    columns = ["method", "preparing_seconds", "ranking_seconds", "peak_mb"]
+    costs = pl.DataFrame(list(map(cost, results.methods)), columns, orient="row")
+    table = results.table(f"{REPORTED}/methods").select("method", "ndcg").join(costs, "method")
+    table = table.with_columns(cpu_seconds=pl.col("preparing_seconds") + pl.col("ranking_seconds"))
+    return table.sort("ndcg", "method", descending=[True, False])
+
+
+def _with_parts(results: Results, names: Collection[str]) -> set[str]:
+    return {*names}.union(*(_with_parts(results, results.methods[name].parts) for name in names))

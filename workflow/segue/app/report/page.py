@@ -1,0 +1,97 @@
+"""The report: its tables and figures, and the one page that shows them."""
+
+import base64
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import jinja2
+import polars as pl
+import yaml
+
+from segue.app.cells import as_text
+from segue.app.report import accuracy, costs, examples, figures, provenance
+from segue.app.report.results import BASELINE, REPORTED, Results
+from segue.data.masking import CATEGORIES
+from segue.data.ranking import Ranking
+from segue.evaluation.tables import TOP, write_csv
+
+NO_VALUE = "\N{EN DASH}"
+
+
+@dataclass(frozen=True)
+class Report:
+    results: Results
+    tables: dict[str, pl.DataFrame]
+    figures: dict[str, bytes]
+
+    @staticmethod
+    def of(results: Results, jobs: pl.DataFrame, ranking: Ranking, checksums: pl.DataFrame) -> "Report":
+        """`ranking` is the best method's, of the reported sample."""
+        tables = {
+            "table3": accuracy.table_3(results),
+            "table4": accuracy.table_4(results),
+            "figure2": accuracy.clicks_by_seeds(results),
+            "comparisons": accuracy.comparisons(results),
+            "categories": results.table(f"{REPORTED}/means"),
+            "weights": results.table("weights"),
+            "candidate_recall": accuracy.candidate_recall(results),
+            "reranking": accuracy.reranking(results),
+            "method_costs": costs.by_method(jobs, results),
+            "rule_costs": costs.by_rule(jobs),
+            "continuations": examples.continuations(results, ranking),
+            "versions": provenance.versions(),
+            "checksums": checksums,
+        }
+        drawn = {}
+        if len(tables["figure2"]):
+            drawn["figure2"] = figures.clicks_by_seeds(tables["figure2"])
+        if len(tables["method_costs"]):
+            drawn["method_costs"] = figures.accuracy_by_cost(tables["method_costs"], results.best)
+        return Report(results, tables, drawn)
+
+    def html(self) -> str:
+        templates = jinja2.Environment(
+            loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
+            autoescape=True,
+            undefined=jinja2.StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+        )
+        templates.filters |= {"number": _number, "rows": _rows, "row": _row}
+        templates.globals |= {
+            "results": self.results,
+            "tables": self.tables,
+            "figures": {name: base64.b64encode(svg).decode() for name, svg in self.figures.items()},
+            "best": self.results.best,
+            "baseline": BASELINE,
+            "reported": REPORTED,
+            "full_mpd": accuracy.is_full_mpd(self.results),
+            "track_methods": accuracy.TRACK_METHODS,
+            "categories": CATEGORIES,
+            "top": TOP,
+            "config": yaml.safe_dump(self.results.config, allow_unicode=True, sort_keys=False),
+        }
+        return templates.get_template("page.html").render()
+
+    def save(self, page: Path, tables: Path, images: Path) -> None:
+        page.write_text(self.html(), "utf-8")
+        tables.mkdir()
+        images.mkdir()
+        for name, table in self.tables.items():
+            if len(table):
+                write_csv(as_text(table), tables / f"{name}.csv", self.results.origin)
+        for name, svg in self.figures.items():
+            (images / f"{name}.svg").write_bytes(svg)
+
+
+def _number(value: float | None, spec: str = ",.0f") -> str:
+    return NO_VALUE if value is None else format(value, spec).replace("-", "\N{MINUS SIGN}")
+
+
+def _rows(table: pl.DataFrame, **equal: object) -> list[dict[str, Any]]:
+    return (table.filter(**equal) if equal and len(table) else table).to_dicts()
+
+
+def _row(table: pl.DataFrame, **equal: object) -> dict[str, Any] | None:
+    return next(iter(_rows(table, **equal)), None)

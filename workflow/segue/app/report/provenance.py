@@ -1,0 +1,35 @@
+"""What a run was made from: its files and packages."""
+
+import hashlib
+import platform
+from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
+from importlib.metadata import distributions
+from pathlib import Path
+
+import polars as pl
+
+from segue.hashing import file_checksum
+
+PACKAGES = (
+    *("segue", "snakemake", "numpy", "scipy", "polars", "numba", "implicit", "lightgbm", "optuna"),
+    *("nltk", "rapidfuzz", "gensim", "torch", "scikit-learn", "annoy"),
+)
+
+
+def versions() -> pl.DataFrame:
+    installed = [(name, each.version) for name in PACKAGES for each in list(distributions(name=name))[:1]]
+    return pl.DataFrame([("python", platform.python_version()), *installed], ["package", "version"], orient="row")
+
+
+def checksums(inputs: Mapping[str, Path], threads: int) -> pl.DataFrame:
+    """Each input's SHA-256. A folder's is that of its slices' checksums, one a line, in the order of their paths."""
+    rows = []
+    with ThreadPoolExecutor(threads) as pool:
+        for key, path in inputs.items():
+            files = sorted(path.rglob("mpd.slice.*.json")) if path.is_dir() else [path]
+            sums = list(pool.map(file_checksum, files))
+            listing = "".join(f"{each}\n" for each in sums)
+            checksum = hashlib.sha256(listing.encode()).hexdigest() if path.is_dir() else sums[0]
+            rows.append((key, path.name, len(files), sum(file.stat().st_size for file in files), checksum))
+    return pl.DataFrame(rows, ["input", "name", "files", "bytes", "sha256"], orient="row")
