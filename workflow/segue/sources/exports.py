@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import msgspec
 
@@ -19,6 +19,7 @@ LARGEST_EXPORT = 2**25
 MOST_TRACKS = 20_000
 MOST_LINES = 200_000
 LONGEST_TEXT = 500
+NOT_UNDERSTOOD = 'not understood: give a link, an id or "artist - title"'
 
 COLUMNS = {
     "id": (*TRACK_IDS, "id"),
@@ -57,7 +58,16 @@ class Export:
     skipped: list[Skipped]
 
 
+class ChoiceNeededError(InputError):
+    """A file holds the playlists `names`, and none of them was chosen."""
+
+    def __init__(self, message: str, names: list[str]) -> None:
+        super().__init__(message)
+        self.names = names
+
+
 Entry = Wanted | Skipped
+SomeEntry = TypeVar("SomeEntry", bound=Entry)
 Playlists = list[tuple[str | None, list[Entry]]]
 
 
@@ -98,6 +108,13 @@ def read_export(data: bytes, name: str | None = None, playlist: str | None = Non
     return Export(title, [e for e in entries if isinstance(e, Wanted)], [e for e in entries if isinstance(e, Skipped)])
 
 
+def listed_export(ids: Iterable[str | None]) -> Export:
+    """A playlist that a program gave as ids or links. None stands for a track that it could not name."""
+    texts = ((given or "").strip()[:LONGEST_TEXT] for given in ids)
+    tracks = (Wanted(line, text, _uri(text) or None) for line, text in enumerate(texts, 1))
+    return Export(None, _limited(tracks, "the playlist"), [])
+
+
 def _decoded(data: bytes, label: str) -> str:
     if len(data) > LARGEST_EXPORT:
         raise InputError(f"{label} is over the limit of {LARGEST_EXPORT:,} bytes for a playlist")
@@ -113,7 +130,7 @@ def _decoded(data: bytes, label: str) -> str:
         raise InputError(f"{label} {NOT_UTF8}") from None
 
 
-def _limited(entries: Iterable[Entry], label: str) -> list[Entry]:
+def _limited(entries: Iterable[SomeEntry], label: str) -> list[SomeEntry]:
     kept = list(islice(entries, MOST_TRACKS + 1))
     if len(kept) > MOST_TRACKS:
         raise InputError(f"{label} is over the limit of {MOST_TRACKS:,} tracks")
@@ -135,7 +152,7 @@ def _chosen(playlists: Playlists, wanted: str | None, label: str) -> tuple[str |
         return playlists[found[0]]
     listing = ", ".join(f"#{place + 1} {names[place][:100]!r}" for place in (found or range(len(names)))[:200])
     problem = f"{len(found) or 'no'} playlists named {wanted!r}" if wanted else f"{len(playlists)} playlists"
-    raise InputError(f"{label} holds {problem}; choose one by its name or #number: {listing}")
+    raise ChoiceNeededError(f"{label} holds {problem}; choose one by its name or #number: {listing}", names)
 
 
 def _account_data(text: str, label: str) -> Playlists:
@@ -225,7 +242,7 @@ def _pasted(text: str) -> Iterator[Entry]:
         elif " " not in content:
             yield Wanted(line, whole, content)
         else:
-            yield Skipped(line, whole, 'not understood: give a link, an id or "artist - title"')
+            yield Skipped(line, whole, NOT_UNDERSTOOD)
 
 
 def _entry(line: int, given: str | None, artist: str | None, title: str | None) -> Entry:

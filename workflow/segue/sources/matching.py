@@ -11,10 +11,11 @@ import polars as pl
 
 from segue.data.corpus import Corpus, column
 from segue.data.rows import Ints, Rows
-from segue.sources.exports import DASH, Export, Skipped, Wanted
-from segue.sources.keys import name_key
+from segue.sources.exports import DASH, NOT_UNDERSTOOD, Export, Skipped, Wanted
+from segue.sources.keys import SPOTIFY_ID, name_key
 
 NEXT_ARTIST = re.compile(r"(?<!\\),|;|\s(?:&|and|x|with|feat\.?|ft\.?|featuring)\s", re.IGNORECASE)
+SPOTIFY_TRACK = re.compile(f"(?:spotify:track:)?{SPOTIFY_ID}")
 MOST_SPLITS = 4
 # What follows a title to mark a version: " - Remastered 2011", " (feat. Someone)".
 VERSION = r"(?i)\s+(?:[-\u2013\u2014]\s|[(\[]|feat\.|ft\.).*"
@@ -28,10 +29,18 @@ class Match(NamedTuple):
 
 @dataclass(frozen=True)
 class Matches:
-    """`unused` holds the export's skipped lines and those not found, both lists in the export's order."""
+    """Both lists keep the export's order.
 
-    found: list[Match]
+    `seeds` holds every track of the playlist, with -1 for one that the corpus lacks.
+    `unused` holds those again, and the lines that are no tracks.
+    """
+
+    seeds: list[Match]
     unused: list[Skipped]
+
+    @property
+    def found(self) -> list[Match]:
+        return [match for match in self.seeds if match.track >= 0]
 
     @property
     def tracks(self) -> Ints:
@@ -48,13 +57,22 @@ class Matcher:
         wanted = export.tracks
         by_id = self._by_id(pl.Series([each.uri for each in wanted], dtype=pl.String))
         by_name = self._by_name({place: each for place, each in enumerate(wanted) if by_id[place] < 0})
-        found, unused = [], list(export.skipped)
+        seeds, unused = [], list(export.skipped)
         for place, each in enumerate(wanted):
-            if (track := by_name.get(place, int(by_id[place]))) >= 0:
-                found.append(Match(each, track, place in by_name))
-            else:
+            track = by_name.get(place, int(by_id[place]))
+            if track < 0 and self._is_stray_word(each):
+                unused.append(Skipped(each.line, each.text, NOT_UNDERSTOOD))
+                continue
+            seeds.append(Match(each, track, place in by_name))
+            if track < 0:
                 unused.append(Skipped(each.line, each.text, "not in the corpus"))
-        return Matches(found, sorted(unused, key=lambda skipped: skipped.line))
+        return Matches(seeds, sorted(unused, key=lambda skipped: skipped.line))
+
+    def _is_stray_word(self, wanted: Wanted) -> bool:
+        """A lone word may be an id, but not where ids are Spotify's. There it is a heading, say."""
+        if wanted.uri is None or wanted.title or SPOTIFY_TRACK.fullmatch(wanted.uri):
+            return False
+        return bool(SPOTIFY_TRACK.fullmatch(self.corpus.track_uris[0]))
 
     def _by_id(self, uris: pl.Series) -> Ints:
         """A corpus's tracks are sorted by URI. One from a table may hold Spotify's ids bare."""

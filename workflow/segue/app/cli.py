@@ -1,0 +1,82 @@
+"""The `segue` command. It imports the library only once it knows what is asked, so that help is instant."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from pathlib import Path
+
+from segue.app.launcher import run_workflow
+from segue.errors import InputError
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    if arguments and arguments[0] == "run":
+        run_workflow(arguments[1:])
+    options = parser().parse_args(arguments)
+    try:
+        import_module(options.module).main(options)
+        sys.stdout.flush()
+    except InputError as error:
+        import_module("segue.app.formats").tell(str(error))
+        return 1
+    except BrokenPipeError:
+        # The reader has had enough, as `head` has. Python would complain again when it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except KeyboardInterrupt:
+        return 130
+    return 0
+
+
+def parser() -> argparse.ArgumentParser:
+    segue = argparse.ArgumentParser("segue", description="Continue playlists and find similar ones.")
+    commands = segue.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def command(name: str, module: str, summary: str) -> argparse.ArgumentParser:
+        added = commands.add_parser(name, help=summary, description=f"{summary.capitalize()}.")
+        added.set_defaults(module=module)
+        return added
+
+    tracks = command("continue", "segue.app.terminal", "list the tracks that continue a playlist")
+    playlists = command("similar", "segue.app.terminal", "list the corpus playlists nearest to a playlist")
+    serve = command("serve", "segue.app.server", "serve a page and a JSON API that do both")
+    commands.add_parser("run", help="run the workflow in this folder; it takes Snakemake's arguments")
+
+    _add_playlist(tracks, 20)
+    _add_playlist(playlists, 10)
+    serve.add_argument("--host", default="127.0.0.1", help="the address to listen on (default: %(default)s)")
+    serve.add_argument("--port", type=_port, default=8000, help="0 takes any free one (default: %(default)s)")
+    serve.add_argument(
+        "--allow-host", action="append", default=[], metavar="NAME", help="another name that browsers reach it by"
+    )
+    for each in (tracks, playlists, serve):
+        each.add_argument("--results", type=Path, metavar="DIR", help="default: the one built folder in results/")
+        each.add_argument("--method", default="main", help="the method that ranks tracks (default: %(default)s)")
+        each.add_argument("--embedding", help="the embedding that compares playlists (default: the best one built)")
+    return segue
+
+
+def _add_playlist(command: argparse.ArgumentParser, n: int) -> None:
+    add = command.add_argument
+    add("file", nargs="?", metavar="FILE", help='an export, or lines of links or "artist - title"; - is standard input')
+    add("--title", metavar="TEXT", help="the playlist's title; it will do without a FILE")
+    add("-n", type=int, default=n, help="how many to list (default: %(default)s)")
+    add("--format", choices=("table", "csv", "json"), default="table", help="default: %(default)s")
+    add("--playlist", metavar="NAME", help="which one, by name or #number, if FILE holds several")
+    add("--length", type=int, metavar="N", help="how many tracks the finished playlist is to have")
+    add("--positions", type=_numbers, metavar="0,4,9", help="where the given tracks stand in it, counted from 0")
+
+
+def _numbers(text: str) -> list[int]:
+    try:
+        return [int(word) for word in text.replace(",", " ").split()]
+    except ValueError:
+        raise argparse.ArgumentTypeError("give whole numbers with commas between them") from None
+
+
+def _port(text: str) -> int:
+    if not text.isdecimal() or int(text) > 65535:
+        raise argparse.ArgumentTypeError("a port is a number from 0 to 65535")
+    return int(text)

@@ -1,0 +1,29 @@
+"""`segue run`: the workflow that came with this package, run in the current folder."""
+
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NoReturn
+
+PACKAGE = Path(__file__).parent.parent
+# A wheel carries the workflow inside the package; in a checkout the package lies inside the workflow.
+ROOT = PACKAGE / "bundle" if (PACKAGE / "bundle").is_dir() else PACKAGE.parent.parent
+SHIPPED = ("config/presets/", "profiles/")
+# Options with which the user, or a profile, says how much to run at once.
+CAPACITY = ("-c", "--cores", "-j", "--jobs", "-e", "--executor", "--profile", "--workflow-profile")
+
+
+def run_workflow(arguments: Sequence[str]) -> NoReturn:
+    """Become Snakemake, so that signals and the exit status are its own."""
+    options = [argument.partition("=")[0] if argument.startswith("--") else argument[:2] for argument in arguments]
+    chosen = "SNAKEMAKE_PROFILE" in os.environ or any(option in CAPACITY for option in options)
+    ours = [f"--snakefile={ROOT / 'Snakefile'}", *([] if chosen else ["--cores=all"])]
+    os.execv(sys.executable, [sys.executable, "-m", "snakemake", *ours, *map(_located, arguments)])
+
+
+def _located(argument: str) -> str:
+    """A preset or profile, named as in a checkout, is the packaged one unless this folder has its own."""
+    option, equals, path = argument.rpartition("=")
+    packaged = path.startswith(SHIPPED) and not Path(path).exists() and (ROOT / path).exists()
+    return f"{option}{equals}{ROOT / path}" if packaged else argument
