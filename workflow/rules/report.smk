@@ -44,7 +44,7 @@ rule write_report:
             directory(REPORT / "figures"), patterns=["{name}.svg"], caption="../report/figure.rst", category="Figures"
         ),
     params:
-        unstamped_results=str(RESULTS),
+        unstamped_results=lambda w: str(RESULTS),
         config={key: value for key, value in CONFIG.items() if key not in UNREPORTED},
         inputs_have=sorted(INPUTS.have),
         current=lambda w: {
@@ -54,6 +54,7 @@ rule write_report:
             "shard": [shard.name for shard in rankings("large2", "tuned")],
             "batch": list(map(str, BATCHES)) if INPUTS.kind in ("demo", "mpd") else [],
             "outsider": list(OUTSIDE),
+            "embedding": list(EMBEDDINGS),
         },
     script:
         "../scripts/write_report.py"

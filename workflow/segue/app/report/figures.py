@@ -65,6 +65,22 @@ def accuracy_by_cost(table: pl.DataFrame, best: str) -> bytes:
     return _svg(figure)
 
 
+@matplotlib.rc_context(STYLE)
+def genre_map(points: pl.DataFrame) -> bytes:
+    """The commonest genre is drawn first, so that it hides no rare one."""
+    figure, axes = _canvas(height=4.6)
+    dots: dict[str, Any] = {"s": np.clip(15_000 / len(points), 5, 30), "linewidths": 0, "rasterized": True}
+    plain = points.filter(pl.col("genre").is_null())
+    if len(plain):
+        axes.scatter(plain["x"], plain["y"], color=FAINT, label="no genre", **dots)
+    genres = sorted(points.drop_nulls("genre").partition_by("genre"), key=len, reverse=True)
+    for rows, colour in zip(genres, cycle(COLOURS)):
+        axes.scatter(rows["x"], rows["y"], color=colour, label=rows["genre"][0], **dots)
+    axes.set_axis_off()
+    figure.legend(loc="outside upper center", ncols=4, markerscale=(40 / dots["s"]) ** 0.5, handletextpad=0.1)
+    return _svg(figure)
+
+
 def _canvas(height: float = 3.8) -> tuple[Figure, Axes]:
     figure = Figure((4.6, height), layout="constrained")
     return figure, figure.subplots()

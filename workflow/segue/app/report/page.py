@@ -42,8 +42,9 @@ class Report:
             "continuations": examples.continuations(results, ranking),
             "versions": provenance.versions(),
             "checksums": checksums,
+            **results.discovery_tables(),
         }
-        drawn = {}
+        drawn = {"discovery_map": figures.genre_map(tables["discovery_map"])}
         if len(tables["figure2"]):
             drawn["figure2"] = figures.clicks_by_seeds(tables["figure2"])
         if len(tables["method_costs"]):

@@ -52,3 +52,13 @@ class Results:
     @cached_property
     def ranker(self) -> dict[str, Any] | None:
         return self.facts("ranker") if self.of_kind("ranker") else None
+
+    @cached_property
+    def discovery(self) -> dict[str, Any]:
+        return json.loads((self.folder / "discovery/summary/summary.json").read_bytes())
+
+    def discovery_tables(self) -> dict[str, pl.DataFrame]:
+        summary = self.folder / "discovery/summary"
+        tables = {file.stem: pl.read_csv(file, glob=False) for file in summary.glob("*.csv")}
+        tables |= {file.stem: pl.read_parquet(file, glob=False) for file in summary.glob("*.parquet")}
+        return {f"discovery_{name}": table for name, table in tables.items()}
