@@ -110,3 +110,7 @@ def snakemake(folder, *arguments, root=ROOT, cores=2, env=None, fails=False):
 def planned(folder, *arguments, **options):
     """The jobs of a dry run, counted by name: `build_corpus`, `fit_model/full/s_knn`."""
     return Counter(re.findall(r"^\s+log: .*?logs/(.*)\.log$", snakemake(folder, "-n", *arguments, **options), re.M))
+
+
+def same_ranking(a, b):
+    return np.array_equal(a.tracks, b.tracks) and np.array_equal(a.scores, b.scores)

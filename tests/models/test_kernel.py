@@ -1,0 +1,66 @@
+import numpy as np
+import pytest
+from scipy.sparse import random as sparse_random
+
+from segue.data.rows import Rows
+from segue.models.factors import BLOCK, Factors
+from segue.models.kernel import top_product
+
+
+def whole_numbers(rng, height, width, density):
+    """Small whole weights, zeros among them, so that sums are exact and ties are common."""
+    matrix = sparse_random(height, width, density, "csr", np.float32, rng)
+    matrix.data = rng.integers(-2, 4, matrix.nnz).astype(np.float32)
+    return Rows.of_matrix(matrix)
+
+
+def listed(rows):
+    return [
+        list(zip(rows.row(i), rows.weights[rows.starts[i] : rows.starts[i + 1]], strict=True))
+        for i in range(rows.height)
+    ]
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_equals_a_dense_product_with_ties_to_the_lower_id(seed):
+    rng = np.random.default_rng(seed)
+    height, inner, width, k, m = (
+        *rng.integers(1, 200, 3),
+        int(rng.integers(1, 12)),
+        int(rng.integers(0, 30)) * (seed % 2),
+    )
+    left, right, barred = (
+        whole_numbers(rng, height, inner, 0.1),
+        whole_numbers(rng, inner, width, 0.2),
+        whole_numbers(rng, height, width, 0.1),
+    )
+    if seed % 3 == 0:
+        left, right = left.weighted(()), right.weighted(())
+    scale, by_row, by_column, recency = (
+        rng.integers(1, 5, n).astype(np.float32) for n in (width, height, width, width)
+    )
+    scores = (left.matrix() @ right.matrix()).toarray() * scale / (by_row[:, None] + by_column)
+    touched = (left.weighted(()).matrix() @ right.weighted(()).matrix()).toarray() > 0
+
+    expected = []
+    for row in range(height):
+        columns = sorted(set(np.flatnonzero(touched[row])) - set(barred.row(row)), key=lambda c: (-recency[c], c))
+        best = sorted(columns[: m or None], key=lambda c: (-scores[row, c], c))[:k]
+        expected.append([(column, scores[row, column]) for column in best])
+    assert (
+        listed(
+            top_product(left, right, k, scale=scale, divisors=(by_row, by_column), exclude=barred, newest=(recency, m))
+        )
+        == expected
+    )
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_factor_search_is_exact_though_it_stops_early(seed):
+    rng = np.random.default_rng(seed)
+    vectors = (rng.normal(size=(3 * BLOCK, 6)) * rng.lognormal(size=(3 * BLOCK, 1))).astype(np.float32)
+    queries = np.vstack([rng.normal(size=(20, 6)), np.zeros(6)]).astype(np.float32)
+    order = np.argsort(-(queries.astype(float) @ vectors.T), axis=1)
+    found = Factors.of(vectors).top(queries, 40, Rows.of([3] * 21, order[:, :3].ravel(), len(vectors)))
+    assert found.lengths.tolist() == [40] * 20 + [0]
+    assert found.ids.tolist() == order[:20, 3:43].ravel().tolist()

@@ -1,0 +1,53 @@
+import pytest
+
+from segue.errors import InputError
+from segue.methods import available, declared
+from segue.pipeline.config import load_config
+from tests.support import ROOT
+
+
+def methods(have=("titles",), **config):
+    return available(declared(load_config(ROOT, {"playlists": "any"} | config)), have)
+
+
+@pytest.mark.parametrize(
+    ("config", "message"),
+    [
+        ({"playlist": "x"}, "unknown config key playlist: did you mean playlists"),
+        ({"methods": {"s_knn": {"k": 5}}}, "unknown config key methods.s_knn.k: the keys there are neighbours"),
+        ({"methods": {"s_knn": {"neighbours": 0}}}, "methods.s_knn.neighbours: 0 is less than the minimum"),
+        ({"methods": {"s_knn": {"neighbours": "many"}}}, "methods.s_knn.neighbours: 'many' is not of type"),
+        ({"team": {"name": "a,b"}}, "team.name"),
+        ({"variants": {"x": {"method": "knn"}}}, "variants.x.method: knn is not one of"),
+        ({"variants": {"x": {"method": "s_knn", "factors": 3}}}, "unknown config key variants.x.factors"),
+        ({"variants": {"s_knn": {"method": "s_knn"}}}, "that name is taken"),
+        ({"search": {"methods": {"s_knn": {"neighbours": [0, 5]}}}}, "search.methods.s_knn.neighbours"),
+        ({"methods": {"weighted_tracks": {"weights": {"nope": 1}}}}, "weighted_tracks names the unknown method nope"),
+        ({"methods": {"weighted_tracks": {"weights": {"switch": 1}}}}, "weighted_tracks is a part of itself"),
+        ({"methods": {"weighted_titles": {"weights": {"title_mf": 0, "string_match": 0}}}}, "needs a weight above 0"),
+        ({"outside": {"x": {"sample": "large2", "file": "absent.csv"}}}, "there is no file absent.csv"),
+    ],
+)
+def test_a_bad_config_names_the_key_and_the_cause(config, message):
+    with pytest.raises(InputError, match=message):
+        methods(**config)
+
+
+def test_command_line_text_takes_the_settings_type():
+    usable, _ = methods(
+        variants={"near": {"method": "idf_knn", "neighbours": "500", "cosine": "true"}},
+        methods={"weighted_tracks": {"weights": {"near": "0.5", "als_mf": "0"}}},
+    )
+    assert usable["near"].settings == usable["idf_knn"].settings | {"neighbours": 500, "cosine": True}
+    assert usable["weighted_tracks"].parts == ["idf_knn", "item_cf", "near", "s_knn"]
+
+
+def test_without_titles_the_title_methods_are_left_out_of_the_hybrids():
+    usable, lacking = methods(have=())
+    assert [name for name, lack in lacking.items() if lack == "titles"] == [
+        "string_match",
+        "title_mf",
+        "weighted_titles",
+    ]
+    assert usable["switch"].parts == ["weighted_tracks"]
+    assert "title_mf" not in usable["tuned"].parts
