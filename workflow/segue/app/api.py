@@ -1,5 +1,6 @@
 """The page and its JSON API. No request names a file, and none changes anything."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -7,7 +8,7 @@ import msgspec
 import numpy as np
 from flask import Flask, Response, abort, request
 from flask.typing import ResponseReturnValue
-from werkzeug.exceptions import HTTPException, RequestEntityTooLarge, SecurityError
+from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 from segue.app.advisor import FORMAT, Advisor, Answer
 from segue.app.formats import as_csv
@@ -23,7 +24,7 @@ from segue.sources.exports import (
     read_export,
 )
 
-LOOPBACK = ("localhost", "127.0.0.1", "[::1]")
+LOOPBACK = ("localhost", "127.0.0.1", "::1")
 LIMITS = {"tracks": MOST_TRACKS, "title": LONGEST_TEXT, "n": DEPTH, "length": LONGEST_PLAYLIST, "bytes": LARGEST_EXPORT}
 HEADERS = {
     "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
@@ -45,11 +46,17 @@ class Asked(msgspec.Struct, forbid_unknown_fields=True):
 def create_app(advisor: Advisor, hosts: Sequence[str] = ()) -> Flask:
     """`hosts` are the names that it answers to, besides loopback's."""
     app = Flask(__name__)
-    app.config.update(TRUSTED_HOSTS=[*LOOPBACK, *hosts], MAX_CONTENT_LENGTH=LARGEST_EXPORT)
+    app.config["MAX_CONTENT_LENGTH"] = LARGEST_EXPORT
     app.register_error_handler(InputError, _refusal)
     app.register_error_handler(HTTPException, _http_error)
     app.after_request(_guarded)
-    catalogue = advisor.catalogue
+    catalogue, names = advisor.catalogue, {name.strip("[]").lower() for name in (*LOOPBACK, *hosts)}
+
+    # Flask's TRUSTED_HOSTS cannot hold an IPv6 address.
+    @app.before_request
+    def check_host() -> None:
+        if re.sub(r":\d+$", "", request.host).strip("[]").lower() not in names:
+            abort(400, "this server does not answer to that host name; start it with --allow-host NAME")
 
     def document(**content: object) -> dict[str, Any]:
         return {"format": FORMAT, "synthetic": catalogue.corpus.origin.synthetic, **content}
@@ -140,12 +147,10 @@ def _refusal(error: InputError) -> ResponseReturnValue:
 
 
 def _http_error(error: HTTPException) -> ResponseReturnValue:
-    causes = {
-        RequestEntityTooLarge: f"the request is over the limit of {LARGEST_EXPORT:,} bytes",
-        SecurityError: "this server does not answer to that host name; start it with --allow-host NAME",
-    }
+    too_large = isinstance(error, RequestEntityTooLarge)
+    cause = f"the request is over the limit of {LARGEST_EXPORT:,} bytes" if too_large else error.description
     headers = [header for header in error.get_headers() if header[0] != "Content-Type"]
-    return {"error": causes.get(type(error), error.description)}, error.code or 500, headers
+    return {"error": cause}, error.code or 500, headers
 
 
 def _guarded(response: Response) -> Response:

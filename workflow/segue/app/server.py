@@ -23,7 +23,7 @@ def main(options: Namespace) -> None:
     host = f"[{options.host}]" if ":" in options.host else options.host
     with _bound(options.host, options.port) as listener:
         _warm_up(advisor)
-        app = create_app(advisor, [name.lower() for name in (host, *options.allow_host)])
+        app = create_app(advisor, [host, *options.allow_host])
         # Waitress refuses a huge request unread; one that is only too large gets the API's own message.
         server = create_server(app, sockets=[listener], threads=THREADS, max_request_body_size=2 * LARGEST_EXPORT)
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)
