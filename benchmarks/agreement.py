@@ -72,9 +72,8 @@ def main() -> None:
             for name, form in (forms.WITH_IDS | forms.NAMES_ALONE).items():
                 tally[f"{name} against bare URIs", by_api(text=form(tracks)) == expected] += 1
     for playlist in spread(playlists, options.command):
-        tally[
-            "command against submission", by_command(facts_of(playlist), options) == submitted[str(playlist["pid"])]
-        ] += 1
+        same = by_command(facts_of(playlist), options) == submitted[str(playlist["pid"])]
+        tally["command against submission", same] += 1
     for name in dict.fromkeys(name for name, _ in tally):
         print(f"{name}: {tally[name, True]} of {tally[name, True] + tally[name, False]} the same")
 

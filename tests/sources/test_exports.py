@@ -39,6 +39,7 @@ def account(*names):
         ("Track-URI,Track-Name,Künstler-URI(s),Künstlername(n),Album-URI\n" + ROWS, None, ["local file"]),
         (f'SPOTIFY ID,Track Name,Album Name,Artist Name(s)\n{A},One,undefined,Ann\n{B},"Two, too",,Bob', None, []),
         (TUNE, "Run", []),
+        (f'Spotify - id,Artist name,Track name\n{A},Ann,One\n{B},Bob,"Two, too"', None, []),
         (account("Run"), "Run", ["local file", "episode"]),
     ],
 )

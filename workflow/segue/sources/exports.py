@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import count, islice
 from typing import NamedTuple, TypeVar
 
 import msgspec
@@ -68,7 +68,7 @@ class ChoiceNeededError(InputError):
 
 Entry = Wanted | Skipped
 SomeEntry = TypeVar("SomeEntry", bound=Entry)
-Playlists = list[tuple[str | None, list[Entry]]]
+Playlists = list[tuple[str | None, Iterable[Entry]]]
 
 
 class _Track(msgspec.Struct, rename="camel"):
@@ -95,12 +95,12 @@ class _AccountData(msgspec.Struct):
 
 def read_export(data: bytes, name: str | None = None, playlist: str | None = None) -> Export:
     """`name` is the file's, for messages. `playlist` picks one from a file that holds several."""
-    label = name or "the playlist"
+    label = name or "the export"
     text = _decoded(data, label)
     if re.match(r'\s*(\{\s*["}]|\[\s*[{"\]])', text):
         playlists = _account_data(text, label)
     elif text.strip():
-        playlists = _table(text, label) or [(None, _limited(_pasted(text), label))]
+        playlists = _table(text, label) or [(None, _pasted(text))]
     else:
         playlists = [(None, [])]
     title, entries = _chosen(playlists, playlist, label)
@@ -120,9 +120,8 @@ def _decoded(data: bytes, label: str) -> str:
         raise InputError(f"{label} is over the limit of {LARGEST_EXPORT:,} bytes for a playlist")
     if data.startswith((b"PK\3\4", b"\x1f\x8b")):
         raise InputError(f"{label} is an archive or a workbook: unpack it, or save the playlist as CSV")
-    if max(data.count(b"\n"), data.count(b"\r")) > MOST_LINES and not data.lstrip(b"\xef\xbb\xbf \r\n").startswith(
-        b"{"
-    ):
+    is_json = data.lstrip(b"\xef\xbb\xbf \r\n").startswith(b"{")
+    if not is_json and max(data.count(b"\n"), data.count(b"\r")) > MOST_LINES:
         raise InputError(f"{label} is over the limit of {MOST_LINES:,} lines")
     try:
         return data.decode("utf-8-sig")
@@ -137,7 +136,7 @@ def _limited(entries: Iterable[SomeEntry], label: str) -> list[SomeEntry]:
     return kept
 
 
-def _chosen(playlists: Playlists, wanted: str | None, label: str) -> tuple[str | None, list[Entry]]:
+def _chosen(playlists: Playlists, wanted: str | None, label: str) -> tuple[str | None, Iterable[Entry]]:
     if not playlists:
         raise InputError(f"{label} holds no playlists")
     if len(playlists) == 1 and (wanted is None or playlists[0][0] is None):
@@ -160,13 +159,11 @@ def _account_data(text: str, label: str) -> Playlists:
         document = msgspec.json.decode(text, type=_AccountData)
     except (msgspec.DecodeError, RecursionError) as error:
         raise InputError(f"{label} is not a whole Playlist1.json of Spotify's account data: {error}") from None
-    return [
-        ((each.name or "").strip() or None, [_item(line, item or _Item()) for line, item in enumerate(each.items, 1)])
-        for each in document.playlists
-    ]
+    return [((each.name or "").strip() or None, map(_item, count(1), each.items)) for each in document.playlists]
 
 
-def _item(line: int, item: _Item) -> Entry:
+def _item(line: int, item: _Item | None) -> Entry:
+    item = item or _Item()
     if item.track:
         return _entry(line, item.track.track_uri, item.track.artist_name, item.track.track_name)
     for kind, facts in (("local", item.local_track), ("episode", item.episode), ("audiobook", item.audiobook)):
@@ -180,7 +177,8 @@ def _table(text: str, label: str) -> Playlists:
     try:
         header = find_header(text, label, COLUMNS)
         top = "".join(islice(io.StringIO(text, newline=""), header.lines))
-        if TRACK_LINK.search(top) or DASH.search(header.names[0]):
+        # A dash marks "artist - title", but TuneMyMusic has one in its header "Spotify - id".
+        if TRACK_LINK.search(top) or DASH.search(header.names[0].lower().removesuffix(" - id")):
             return []
         reader = csv.reader(io.StringIO(text, newline=""), delimiter=header.separator or ",")
         rows = [(reader.line_num, tuple(map(str.strip, cells))) for cells in reader][header.rows :]
