@@ -32,7 +32,7 @@ def loading(results: Path) -> Iterator[None]:
     try:
         yield
     except (InputError, OSError, EOFError) as error:
-        raise InputError(f"{error}. To build this folder: {_build_command(results)}") from None
+        raise InputError(f"{error}. To build it, add any settings of your own to: {_build_command(results)}") from None
 
 
 def _build_command(results: Path) -> str:

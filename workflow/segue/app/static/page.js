@@ -138,7 +138,7 @@ function search() {
   const [kind, query] = [$("kind").value, $("query").value.trim()];
   $("query").placeholder = kind === "tracks" ? "Title or artist" : "Title or pid";
   if (!query) return empty("found", "");
-  load("found", `${kind}?${new URLSearchParams({ q: query, n: 8 })}`, {}, (found) => {
+  load("found", `${kind}?${new URLSearchParams({ q: query })}`, {}, (found) => {
     fill("found", found[kind].map(kind === "tracks" ? trackRow : playlistRow));
     say("found", found[kind].length ? "" : `No ${kind} found.`);
   });
