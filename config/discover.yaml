@@ -11,16 +11,17 @@ discover:
   held_out: {test: 0.2, validation: 0.1, most: 5000}
   word2vec:
     dimensions: 128 # also those of sif and contrastive
-    skip_gram: false
+    skip_gram: true
     window: 40
-    negatives: 5
-    learning_rate: 0.05
-    epochs: 50
-    most_entries: 300000000 # over all epochs; a large corpus gets fewer epochs, but at least one
+    negatives: 3
+    learning_rate: 0.04
+    epochs: 12
+    most_entries: 130000000 # over all epochs; a large corpus gets fewer epochs, but at least one
   genres:
     parents: null # your own copy of resources/genre_parents.csv
     clusters: 200
-    majority: 0.5 # a cluster takes the genre with over this share of its tracks' votes
+    coverage: 0.33 # a cluster is labelled only if over this share of its tracks' votes go to the nine parents,
+    majority: 0.5 # and one parent has over this share of those
     agreement: 0.7 # a playlist takes the genre of over this share of its tracks
   # Every pair is tried on the validation playlists.
   sif:
@@ -31,18 +32,18 @@ discover:
     most_playlists: 5000000 # over all epochs
     batch: 1024
     kept_share: 0.4 # of each part's tracks, drawn afresh each time
-    temperature: 0.035
-    smoothing: 0.001
-    learning_rate: 0.05
-    projection_rate: 0.002
+    temperature: 0.025
+    smoothing: 0.003
+    learning_rate: 0.06
+    projection_rate: 0.0005
   seq2seq:
     device: cpu # or gpu, which asks Snakemake for one
     hidden: 128 # the embedding's dimensions, halved between the directions if there are two
     negatives: 256
     learning_rate: 0.01
     # Losses on the embedding alone. With both at 0, attention lets the decoder ignore it.
-    content_weight: 1.0
-    length_weight: 1.0
+    content_weight: 2.0
+    length_weight: 1.5
     epochs: 8
     check_steps: 1000 # the most steps between two checks of the held-out loss, each with a checkpoint
     patience: 3 # checks without a better loss before training stops

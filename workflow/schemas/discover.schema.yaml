@@ -16,7 +16,7 @@ properties:
         properties:
           test: &part {exclusiveMinimum: 0, maximum: 0.4}
           validation: *part
-          most: {minimum: 1, maximum: 20000}
+          most: {minimum: 1, maximum: 10000}
       word2vec:
         properties:
           dimensions: {minimum: 2}
@@ -29,6 +29,7 @@ properties:
         properties:
           clusters: {minimum: 2, maximum: 10000}
           majority: &share {minimum: 0, exclusiveMaximum: 1}
+          coverage: *share
           agreement: *share
       sif:
         properties:
@@ -64,6 +65,6 @@ properties:
       evaluation:
         properties:
           neighbours: *count
-          pool: {minimum: 2, maximum: 200000}
+          pool: {minimum: 2, maximum: 100000}
       map_points: {minimum: 10}
       examples: *count

@@ -7,5 +7,5 @@ from segue.embeddings.choice import Choice
 from segue.pipeline.job import job
 
 with job() as run:
-    scores = {path.stem: json.loads(path.read_bytes())["other_half"] for path in run.input.scores}
+    scores = {path.stem: json.loads(path.read_bytes())["merit"] for path in run.input.scores}
     store.save(Choice.of(scores), run.output.choice, store.origin_of(run.input.corpus))

@@ -7,7 +7,7 @@ from segue.data import store
 from segue.data.corpus import Corpus
 from segue.data.filtering import Filtered
 from segue.embeddings.embedding import Embedding, Material, TrackVectors
-from segue.evaluation.halves import halves, reciprocal_ranks
+from segue.evaluation.halves import halves, merit, reciprocal_ranks
 from segue.pipeline.job import job
 
 with job() as run:
@@ -23,7 +23,7 @@ with job() as run:
     material = Material(training, validation, tracks, corpus.track_artists, judge, checkpoint, run.params.seed)
     embedding = store.class_named(run.params.code).fit(material, **run.params.settings)
     store.save(embedding, run.output.embedding, corpus.origin, run.params.settings)
-    run.output.score.write_text(json.dumps({"format": store.FORMAT, "other_half": judge(embedding)}))
+    run.output.score.write_text(json.dumps({"format": store.FORMAT, "merit": merit(embedding.embed, validation)}))
 
 for finished in checkpoint.parent.glob(f"{run.wildcards.embedding}.*"):
     finished.unlink()

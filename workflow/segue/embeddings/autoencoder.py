@@ -11,8 +11,9 @@ LONGEST_MEMORY = 250
 # Lengths are told apart on a grid of their logarithms, from 2 tracks to over 5,000.
 LOG_LENGTH_STEP = 0.125
 LOG_LENGTHS = 70
-# The length is read from cosines, so that it shapes the embedding's direction, by which playlists are compared.
-COSINE_SCALE = 8.0
+# Content and length are read from cosines, so they shape the embedding's direction, by which playlists are compared.
+CONTENT_SCALE = 12.0
+LENGTH_SCALE = 8.0
 
 
 class Losses(NamedTuple):
@@ -34,27 +35,29 @@ class Autoencoder(nn.Module):
         directions = 2 if bidirectional else 1
         # One LSTM for each direction: packed sequences would lose the CPU's fused kernels.
         self.encoders = nn.ModuleList(_lstm(dimensions, hidden // directions) for _ in range(directions))
+        self.end = nn.Parameter(torch.randn(dimensions))
         self.decoder = nn.LSTM(dimensions, hidden, batch_first=True)
         self.bridge = nn.Linear(hidden, hidden)
         self.attend = nn.Linear(hidden, hidden, bias=False)
         self.next_track = nn.Linear(2 * hidden, dimensions)
-        self.any_track = nn.Linear(hidden, dimensions)
+        self.track_marks = nn.Linear(dimensions, hidden)
         self.length_marks = nn.Parameter(0.1 * torch.randn(LOG_LENGTHS, hidden))
 
     def encode(self, tracks: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
         """The state at each place, and the embeddings."""
         rows = torch.arange(len(tracks), device=tracks.device)
-        states = self.encoders[0](tracks)[0]
-        last = states[rows, lengths - 1]
-        if len(self.encoders) == 1:
-            return states, last
-        mirror = (lengths[:, None] - 1 - torch.arange(tracks.shape[1], device=tracks.device)) % tracks.shape[1]
-        mirror = (mirror + rows[:, None] * tracks.shape[1]).flatten()
-        backward = _reordered(self.encoders[1](_reordered(tracks, mirror))[0], mirror)
-        return torch.cat([states, backward], 2), torch.cat([last, backward[:, 0]], 1)
+        # An end mark lets the last state speak of the whole playlist, while the others serve attention.
+        marked = functional.pad(tracks, (0, 0, 0, 1)).index_put((rows, lengths), self.end.to(tracks.dtype))
+        states = self.encoders[0](marked)[0]
+        if len(self.encoders) == 2:
+            places = torch.arange(marked.shape[1], device=tracks.device)
+            mirror = torch.where(real_places(marked, lengths), lengths[:, None] - 1 - places, places)
+            mirror = (mirror + rows[:, None] * len(places)).flatten()
+            states = torch.cat([states, _reordered(self.encoders[1](_reordered(marked, mirror))[0], mirror)], 2)
+        return states[:, :-1], states[rows, lengths]
 
-    def forward(self, tracks: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        """A guess at the vector of each track in turn, one guess for all tracks, and scores for each length."""
+    def forward(self, tracks: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
+        """A guess at the vector of each track in turn, and the embeddings."""
         states, embeddings = self.encode(tracks, lengths)
         previous = functional.pad(tracks[:, :-1], (0, 0, 1, 0))
         start = self.bridge(embeddings)[None]
@@ -62,40 +65,42 @@ class Autoencoder(nn.Module):
         keys = states[:, None]
         visible = real_places(tracks, lengths)[:, None, None]
         context = functional.scaled_dot_product_attention(self.attend(decoded)[:, None], keys, keys, visible)[:, 0]
-        each = self.next_track(torch.cat([decoded, context], 2))
-        directions = functional.normalize(embeddings.float())
-        length = COSINE_SCALE * directions @ functional.normalize(self.length_marks).T
-        return each, self.any_track(directions * directions.shape[1] ** 0.5), length
+        return self.next_track(torch.cat([decoded, context], 2)), embeddings
 
     def losses(self, tracks: Tensor, lengths: Tensor, noise: Tensor) -> Losses:
-        """A sampled softmax: each true track competes with `noise`, tracks drawn as often as they occur."""
-        each, whole, length = self(tracks, lengths)
-        real = real_places(tracks, lengths)
+        """Each true track competes with `noise`: tracks drawn as often as they occur."""
+        guesses, embeddings = self(tracks, lengths)
+        guesses = guesses * tracks.shape[2] ** -0.5
+        sequence = sampled_softmax((guesses * tracks).sum(2, dtype=torch.float32), guesses @ noise.T)
         return Losses(
-            (sampled_softmax(each, tracks, noise) * real).sum() / lengths.sum(),
-            ((sampled_softmax(whole[:, None], tracks, noise) * real).sum(1) / lengths).mean(),
-            length_loss(length, lengths),
+            (sequence * real_places(tracks, lengths)).sum() / lengths.sum(),
+            self.content_loss(embeddings, tracks, lengths, noise),
+            self.length_loss(embeddings, lengths),
         )
+
+    def content_loss(self, embeddings: Tensor, tracks: Tensor, lengths: Tensor, noise: Tensor) -> Tensor:
+        directions = CONTENT_SCALE * functional.normalize(embeddings.float())[:, None]
+        marks = self.track_marks(tracks)
+        own = (marks * directions.to(marks.dtype)).sum(2) / torch.linalg.vector_norm(marks, dim=2).clamp(min=1e-4)
+        each = sampled_softmax(own.float(), directions @ functional.normalize(self.track_marks(noise).float()).T)
+        return ((each * real_places(tracks, lengths)).sum(1) / lengths).mean()
+
+    def length_loss(self, embeddings: Tensor, lengths: Tensor) -> Tensor:
+        """Cross-entropy against a bell curve around each true length, one step of the grid wide."""
+        cosines = functional.normalize(embeddings.float()) @ functional.normalize(self.length_marks).T
+        steps = lengths.log()[:, None] / LOG_LENGTH_STEP - torch.arange(LOG_LENGTHS, device=lengths.device)
+        return functional.cross_entropy(LENGTH_SCALE * cosines.float(), (-steps.square() / 2).softmax(1))
 
 
 def real_places(tracks: Tensor, lengths: Tensor) -> Tensor:
     return torch.arange(tracks.shape[1], device=tracks.device) < lengths[:, None]
 
 
-def sampled_softmax(guesses: Tensor, tracks: Tensor, noise: Tensor) -> Tensor:
-    """-log of the share that the true track takes among itself and the noise, at each place."""
-    scale = tracks.shape[-1] ** -0.5
-    guesses = guesses * scale
-    scores = guesses @ noise.T
-    # The log of the sum of exponentials, by way of a fused kernel.
-    rivals = scores[..., 0].float() - scores.log_softmax(-1)[..., 0].float()
-    return functional.softplus(rivals - (guesses * tracks).sum(-1, dtype=torch.float32))
-
-
-def length_loss(scores: Tensor, lengths: Tensor) -> Tensor:
-    """Cross-entropy against a bell curve around each true length, one step of the grid wide."""
-    steps = lengths.log()[:, None] / LOG_LENGTH_STEP - torch.arange(LOG_LENGTHS, device=lengths.device)
-    return functional.cross_entropy(scores.float(), (-steps.square() / 2).softmax(1))
+def sampled_softmax(own: Tensor, rivals: Tensor) -> Tensor:
+    """-log of the share that each score in `own` takes in a softmax with its `rivals`, which lie along a last axis."""
+    # logsumexp, by way of a fused kernel.
+    total = rivals[..., 0].float() - rivals.log_softmax(-1)[..., 0].float()
+    return functional.softplus(total - own)
 
 
 def _reordered(values: Tensor, order: Tensor) -> Tensor:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Choice:
-    """`scores` holds each embedding's mean reciprocal rank of the other half, on the validation playlists."""
+    """`scores` holds how well each embedding finds the other half of the validation playlists."""
 
     embedding: str
     scores: dict[str, float]

@@ -1,6 +1,5 @@
 """Genre labels for tracks and playlists, by way of clusters of track vectors."""
 
-import warnings
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -8,17 +7,16 @@ from typing import Any
 import numpy as np
 import polars as pl
 from sklearn.cluster import KMeans
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.linear_model import LogisticRegression
+from sklearn.neighbors import KNeighborsClassifier
 
 from segue.data.rows import Floats, Ints, Rows
-from segue.data.vectors import unit
-from segue.embeddings.embedding import TrackVectors, translated
+from segue.embeddings.embedding import TrackVectors, standardised, translated
 from segue.embeddings.genre_parents import OTHER, PARENTS, parents_of
 
 # Tracks enough to place the clusters, and to train and test the classifier.
 SAMPLE = 100_000
 HELD_OUT_SHARE = 0.2
+VOTERS = 25
 
 
 @dataclass(frozen=True)
@@ -37,18 +35,19 @@ def unlabelled(playlists: Rows, reason: str) -> Genres:
 
 
 def annotate(
-    playlists: Rows, tracks: TrackVectors, votes: Floats, seed: int, clusters: int, majority: float, agreement: float
-) -> Genres:
+    playlists: Rows, tracks: TrackVectors, votes: Floats, seed: int, *,
+    clusters: int, coverage: float, majority: float, agreement: float,
+) -> Genres:  # fmt: skip
     """`votes` has a row for each track vector, as `track_votes` gives it."""
     if not votes[:, :OTHER].any():
         return unlabelled(playlists, "no track's artist has a genre under one of the nine parents")
-    vectors = unit(tracks.vectors.astype(np.float32))
+    vectors = standardised(tracks).astype(np.float32)
     order = np.random.default_rng(seed).permutation(len(vectors))
     clusters = min(clusters, len(vectors))
     members = KMeans(clusters, max_iter=50, random_state=seed).fit(vectors[order[:SAMPLE]]).predict(vectors)
-    cluster_labels = winners(
-        Rows.of_pairs(members, np.arange(len(votes)), clusters, len(votes)).matrix() @ votes, majority
-    )
+    tallies = Rows.of_pairs(members, np.arange(len(votes)), clusters, len(votes)).matrix() @ votes
+    covered = tallies[:, :OTHER].sum(axis=1) > coverage * tallies.sum(axis=1)
+    cluster_labels = np.where(covered, winners(tallies[:, :OTHER], majority), -1)
     track_labels = cluster_labels[members]
     labels = playlist_labels(translated(playlists, tracks.rows, len(vectors)), track_labels, agreement)
 
@@ -83,13 +82,13 @@ def track_votes(artists: Ints, artist_genres: pl.DataFrame, table: Path) -> Floa
 
 
 def winners(tallies: Floats, share: float) -> Ints:
-    """The parent with over `share` of each row's votes, or -1."""
-    parents = tallies[:, :OTHER]
-    clear = parents.max(axis=1) / np.maximum(tallies.sum(axis=1, dtype=np.float64), 1e-9) > share
-    return np.where(clear, parents.argmax(axis=1), -1)
+    """The column with over `share` of each row's votes, or -1."""
+    clear = tallies.max(axis=1) / np.maximum(tallies.sum(axis=1, dtype=np.float64), 1e-9) > share
+    return np.where(clear, tallies.argmax(axis=1), -1)
 
 
 def playlist_labels(playlists: Rows, track_labels: Ints, agreement: float) -> Ints:
+    # The label -1 counts in the last column.
     tallies = playlists.matrix() @ np.eye(OTHER + 1, dtype=np.float32)[track_labels]
     return np.where(tallies[:, OTHER] == 0, winners(tallies, agreement), -1)
 
@@ -99,8 +98,8 @@ def classifier_check(vectors: Floats, labels: Ints) -> dict[str, Any]:
     held = int(HELD_OUT_SHARE * len(labels))
     if not held or len(np.unique(labels[held:])) < 2:
         return {"accuracy": None, "chance": None, "held_out_tracks": 0}
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        classifier = LogisticRegression(C=100, max_iter=200).fit(vectors[held:], labels[held:])
+    classifier = KNeighborsClassifier(min(VOTERS, len(labels) - held), weights="distance")
+    classifier.fit(vectors[held:], labels[held:])
     return {
         "accuracy": float(classifier.score(vectors[:held], labels[:held])),
         "chance": float(np.bincount(labels[:held]).max() / held),

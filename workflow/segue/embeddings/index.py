@@ -25,6 +25,7 @@ TIE = 1e-6
 class Description:
     """Annoy's file says nothing of itself. Item `i` is the corpus's playlist `playlists[i]`.
 
+    `tracks` counts the corpus's tracks.
     `probe` holds the tracks of item `probe_item`, by which the index recognises its embedding.
     `recall` is the recall@10 that `search_k` gave against exact search.
     """
@@ -32,6 +33,7 @@ class Description:
     metric: str
     dimensions: int
     trees: int
+    tracks: int
     playlists: Ints
     probe: Ints
     probe_item: int
@@ -103,5 +105,5 @@ def build_index(
 ) -> Description:
     """Write the forest into `folder`, check it, and return what must be saved beside it."""
     item = int(vectors.any(axis=1).argmax())
-    description = Description("angular", vectors.shape[1], trees, playlists, sequences.row(item), item)
+    description = Description("angular", vectors.shape[1], trees, sequences.width, playlists, sequences.row(item), item)
     return Index.build(vectors, description, folder, threads, seed).calibrated(vectors, recall, seed).description

@@ -39,7 +39,7 @@ class Sif:
             means = plain.means(sample)
             directions = np.linalg.eigh(means.T @ means).eigenvectors.T[::-1]
             for count in components:
-                trial = replace(plain, common=directions[: min(count, len(directions) - 1)].copy())
+                trial = replace(plain, common=directions[: min(count, min(means.shape) - 1)].copy())
                 trials.append((material.judge(trial), trial))
                 log.info("a %g, unit vectors %s, %d components: %.4f", a, to_unit, count, trials[-1][0])
         return max(trials, key=lambda trial: trial[0])[1]

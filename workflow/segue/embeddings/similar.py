@@ -32,15 +32,15 @@ class Similar:
         vector = self.vector(tracks)
         if not vector.any():
             raise InputError(
-                f"the {self.name} embedding knows none of these tracks: they are absent from the corpus or too rare in it"
+                f"the {self.name} embedding knows none of these tracks: they are not in the corpus, or are too rare"
             )
         items, similarities = self.index.nearest(vector, n)
         return self.index.description.playlists[items], similarities
 
     def vector(self, tracks: Ints) -> Floats:
-        ids = np.asarray(tracks, np.int64)
-        ids = ids[ids >= 0]
-        return self.embedding.embed(without_repeats(Rows.of([len(ids)], ids, ids.max(initial=0) + 1)))[0]
+        ids, width = np.asarray(tracks, np.int64), self.index.description.tracks
+        ids = ids[(ids >= 0) & (ids < width)]
+        return self.embedding.embed(without_repeats(Rows.of([len(ids)], ids, width)))[0]
 
 
 def available(results: Path) -> list[str]:

@@ -16,10 +16,9 @@ from sklearn.preprocessing import StandardScaler
 from segue.data.filtering import Filtered
 from segue.data.rows import Floats, Ints, Rows
 from segue.data.vectors import nearest
-from segue.evaluation.halves import Embed, halves, harmonic_numbers, reciprocal_ranks
+from segue.evaluation.halves import REACH, Embed, halves, harmonic_numbers, next_ten, reciprocal_ranks
 
 SHORTEST, BIN_WIDTH, BINS = 30, 20, 10
-REACH = 10
 TITLE_NEIGHBOURS = 10
 SHUFFLE_LESSONS = 2000
 EMPTY_WORDS = sorted(ENGLISH_STOP_WORDS | {"playlist", "music", "songs", "mix"})
@@ -43,20 +42,19 @@ class Exam:
     @staticmethod
     def of(data: Filtered, titles: pl.Series, genres: Ints, pool: int, neighbours: int, seed: int) -> "Exam":
         """`titles` and `genres` (-1 for none) lie beside the filtered playlists."""
-        rows = np.concatenate([data.test, data.training, data.validation])[: max(pool, len(data.test) + 1)]
+        rows = np.concatenate([data.test, data.training, data.validation])[: max(pool, len(data.test))]
         playlists, test = data.sequences.take(rows), data.sequences.take(data.test)
-        long = test.take(np.flatnonzero(test.lengths >= 2 * REACH))
         lessons = data.sequences.take(data.training[:SHUFFLE_LESSONS])
         tasks = {
             "genre": sharing(one_each(genres[rows]), test.height, neighbours),
             "length": sharing(one_each(length_bins(playlists.lengths)), test.height, neighbours),
             "other_half": matching(*halves(test)),
-            "next_ten": matching(*halves(long, REACH)),
+            "next_ten": matching(*next_ten(test)),
             "title": sharing(title_words(titles.gather(rows)), test.height, TITLE_NEIGHBOURS),
             "shuffle": telling_shuffled(lessons, test, seed),
         }
         reasons = {
-            "genre": "too few playlists have a genre",
+            "genre": f"too few playlists have a genre to seek {neighbours} neighbours among them",
             "length": f"too few playlists have {SHORTEST} to {SHORTEST + BINS * BIN_WIDTH - 1} tracks",
             "next_ten": f"no test playlist has {2 * REACH} tracks",
             "title": "too few playlists have a title",
@@ -73,7 +71,8 @@ def sharing(marks: Rows, tests: int, neighbours: int) -> Task | None:
     """Precision: the share of a test playlist's neighbours, among marked playlists, that have one of its marks."""
     marked = np.flatnonzero(marks.lengths)
     queries = np.flatnonzero(marked < tests)
-    if not len(queries) or len(marked) < 2:
+    # With no more playlists than neighbours, every embedding finds the same ones.
+    if not len(queries) or len(marked) <= neighbours + 1:
         return None
     matrix = marks.take(marked).matrix()
     shares = (matrix[queries].astype(np.bool_) @ matrix.T.astype(np.bool_)).toarray()

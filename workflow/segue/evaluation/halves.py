@@ -9,12 +9,25 @@ from segue.data.vectors import blocks
 
 Embed = Callable[[Rows], Floats]
 
+REACH = 10
+
 
 def halves(playlists: Rows, reach: int | None = None) -> tuple[Rows, Rows]:
     """The tracks before and after each playlist's middle; with `reach`, only so many on each side."""
     offsets = playlists.places - (playlists.lengths // 2)[playlists.owners]
     near = (-reach <= offsets) & (offsets < reach) if reach else True
     return playlists.keep((offsets < 0) & near), playlists.keep((offsets >= 0) & near)
+
+
+def next_ten(playlists: Rows) -> tuple[Rows, Rows]:
+    """Parts of one length, since whole halves can be matched by their lengths alone."""
+    return halves(playlists.take(np.flatnonzero(playlists.lengths >= 2 * REACH)), REACH)
+
+
+def merit(embed: Embed, playlists: Rows) -> float:
+    """The mean reciprocal rank of the other half, averaged with that of the next ten where there are any."""
+    pairs = [pair for pair in (halves(playlists), next_ten(playlists)) if pair[0].height]
+    return float(np.mean([reciprocal_ranks(embed, *pair).mean() for pair in pairs]))
 
 
 def reciprocal_ranks(embed: Embed, firsts: Rows, seconds: Rows) -> Floats:
