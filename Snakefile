@@ -19,6 +19,7 @@ include: "workflow/rules/crawl.smk"
 include: "workflow/rules/methods.smk"
 include: "workflow/rules/evaluate.smk"
 include: "workflow/rules/ranker.smk"
+include: "workflow/rules/rerank.smk"
 include: "workflow/rules/discover.smk"
 include: "workflow/rules/report.smk"
 

@@ -74,9 +74,12 @@ methods:
     titles: weighted_titles
     one_seed: 0.7 # the share of `tracks` when there is a title and one seed
   tuned: # weights for each number of seeds, searched on LARGE1
-    parts: [idf_knn, item_cf, s_knn, als_mf, string_match, title_mf]
+    parts: [idf_knn, item_cf, s_knn, als_mf, bpr_mf, string_match, title_mf]
     evaluations: 150 # for each number of seeds
-    caution: 0.5 # how firmly a small sample is held to the weights that suit all numbers of seeds
+    caution: 2.0 # how firmly a small sample is held to the weights that suit all numbers of seeds
+  meta_rerank: # needs audio features; the best threshold on LARGE1 serves
+    base: switch
+    thresholds: [0.05, 0.075, 0.1, 0.125, 0.15, 0.2, 0.3]
 
 samples:
   per_category: 1000 # in LARGE1 and in LARGE2; SMALL has a tenth

@@ -98,6 +98,10 @@ def rankings(queries, method):
     return [RESULTS / f"rankings/{queries}/{method}/{i + 1}-of-{CONFIG['shards']}" for i in range(CONFIG["shards"])]
 
 
+def all_rankings(queries, methods):
+    return [shard for method in methods for shard in rankings(queries, method)]
+
+
 def stored_method(corpus, method):
     fitted = METHODS[method].kind in ("model", "searched", "ranker")
     return RESULTS / (f"models/{corpus}/{method}" if fitted else f"hybrids/{method}")
@@ -124,7 +128,7 @@ def equip(each):
     stamp in the results folder when it succeeds, and runs again whenever the record differs.
     """
     params, inputs = dict(each.params.items()), list(each.input)
-    job_name = "/".join([each.name, *(f"{{{name}}}" for name in sorted(each.wildcard_names))])
+    job_name = os.path.join(*[each.name, *(f"{{{name}}}" for name in sorted(each.wildcard_names))])
 
     def record(wildcards):
         return str(RESULTS / "jobs" / f"{job_name.format_map(dict(wildcards.items()))}.json")

@@ -7,14 +7,6 @@ OUTSIDE = CONFIG["outside"]
 CHALLENGE = RESULTS / "queries/challenge" if INPUTS.challenge else []
 
 
-def sample_corpus(wildcards):
-    return RESULTS / "corpora" / CORPUS_OF[wildcards.sample]
-
-
-def all_rankings(queries, methods):
-    return [shard for method in methods for shard in rankings(queries, method)]
-
-
 rule draw_samples:
     input:
         corpus=CORPUS,
@@ -115,7 +107,7 @@ rule tune_weights:
 
 rule score_sample:
     input:
-        corpus=sample_corpus,
+        corpus=lambda w: RESULTS / "corpora" / CORPUS_OF[w.sample],
         queries=RESULTS / "queries/{sample}",
         answers=RESULTS / "answers/{sample}",
         rankings=lambda w: all_rankings(w.sample, METHODS)
@@ -128,6 +120,7 @@ rule score_sample:
 
 EVALUATED = [EVALUATION / sample / f"{table}.csv" for sample in SAMPLES for table in SCORE_TABLES]
 EVALUATED += [EVALUATION / f"{table}.csv" for table in ("samples", "categories", "weights")]
+EVALUATED += [EVALUATION / f"reranking/{name}.json" for name in METHODS if METHODS[name].kind == "reranker"]
 EVERYTHING += EVALUATED
 
 

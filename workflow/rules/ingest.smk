@@ -16,7 +16,7 @@ if INPUTS.kind in ("demo", "mpd"):
         output:
             part=directory(RESULTS / r"parts/{batch,\d+}"),
         params:
-            unstamped_source=str(INPUTS.playlists),
+            unstamped_source=lambda _: str(INPUTS.playlists),
             slices_per_batch=CONFIG["slices_per_batch"],
             slices=lambda w: BATCHES[int(w.batch)],
         script:

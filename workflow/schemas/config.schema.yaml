@@ -11,6 +11,7 @@ $defs:
     recent: &whole {type: integer, minimum: 0}
     seed: *whole
     evaluations: *count
+    thresholds: {items: *amount, minItems: 1}
     caution: *amount
     parts: {items: {type: string}, minItems: 1}
     idf_offset: *amount

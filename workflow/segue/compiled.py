@@ -22,13 +22,13 @@ def compiled(function: Function) -> Function:
     """Compile `function` to run without the GIL, and cache the machine code."""
     # numba's own cache would keep the old version of a callee from another file.
     version = code_hash([Path(function.__code__.co_filename)])
-    numba.config.CACHE_DIR = str(CACHE / version)  # type: ignore[attr-defined]
+    numba.config.CACHE_DIR = str(CACHE / version)
     return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
 
 
 def thread_count() -> int:
     """The threads that Snakemake gave this job, or all cores outside a job."""
-    return int(numba.config.NUMBA_NUM_THREADS)  # type: ignore[attr-defined]
+    return int(numba.config.NUMBA_NUM_THREADS)
 
 
 def in_batches(work: Callable[[int, int], Result], count: int, largest: int, what: str) -> list[Result]:

@@ -38,6 +38,7 @@ REGISTRY = {
     "weighted_titles": Method("segue.hybrids.weighted:Weighted", "hybrid", needs="titles"),
     "switch": Method("segue.hybrids.switch:Switch", "hybrid"),
     "tuned": Method("segue.hybrids.tuned:Tuned", "tuned"),
+    "meta_rerank": Method("segue.hybrids.meta_rerank:MetaRerank", "reranker", needs="audio features"),
 }
 
 

@@ -1,6 +1,6 @@
 """Rows of ids: the one sparse type, light enough to be memory-mapped and handed to numba."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import numpy.typing as npt
@@ -9,6 +9,11 @@ from scipy.sparse import csr_matrix
 Ints = npt.NDArray[np.integer]
 Floats = npt.NDArray[np.floating]
 Flags = npt.NDArray[np.bool_]
+
+
+def plain(values: npt.ArrayLike, dtype: npt.DTypeLike) -> npt.NDArray[Any]:
+    """Contiguous and writable, since numba compiles anew for every other kind of array."""
+    return np.require(values, dtype, ["C", "W", "E"])
 
 
 class Rows(NamedTuple):
@@ -25,7 +30,7 @@ class Rows(NamedTuple):
     @staticmethod
     def of(lengths: npt.ArrayLike, ids: npt.ArrayLike, width: int, weights: npt.ArrayLike = ()) -> "Rows":
         starts = np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
-        return Rows(starts, np.require(ids, np.int32, "CWE"), np.require(weights, np.float32, "CWE"), int(width))
+        return Rows(starts, plain(ids, np.int32), plain(weights, np.float32), int(width))
 
     @staticmethod
     def of_pairs(rows: Ints, ids: Ints, height: int, width: int) -> "Rows":
@@ -58,7 +63,7 @@ class Rows(NamedTuple):
         return self.ids[self.starts[index] : self.starts[index + 1]]
 
     def weighted(self, weights: npt.ArrayLike) -> "Rows":
-        return self._replace(weights=np.require(weights, np.float32, "CWE"))
+        return self._replace(weights=plain(weights, np.float32))
 
     def sums(self, values: npt.ArrayLike) -> Floats:
         """Add up, for each row, values that lie beside `ids`."""

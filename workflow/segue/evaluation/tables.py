@@ -20,17 +20,21 @@ log = logging.getLogger(__name__)
 TOP = 100
 
 
-def score_sample(
-    rankings: dict[str, Ranking], queries: Queries, answers: Answers, corpus: Corpus
-) -> dict[str, pl.DataFrame]:
-    """The tables scores, means, differences and methods of one sample."""
+def playlist_scores(rankings: dict[str, Ranking], queries: Queries, answers: Answers, corpus: Corpus) -> pl.DataFrame:
     labels = pl.DataFrame({"pid": queries.playlists["pid"], "category": answers.masks["category"]})
-    scores = pl.concat(
+    return pl.concat(
         labels.hstack(accuracy(ranking.tracks, answers.hidden, corpus.track_artists)).select(
             pl.lit(name).alias("method"), pl.all()
         )
         for name, ranking in rankings.items()
     )
+
+
+def score_sample(
+    rankings: dict[str, Ranking], queries: Queries, answers: Answers, corpus: Corpus
+) -> dict[str, pl.DataFrame]:
+    """The tables scores, means, differences and methods of one sample."""
+    scores = playlist_scores(rankings, queries, answers, corpus)
     averages = means(scores)
     overall = averages.filter(category=OVERALL).pivot("metric", list(METRICS), index="method", values="mean")
     hidden = [

@@ -13,6 +13,7 @@ from segue.hybrids.weighted import blend
 SEED_COUNTS = (0, 1, 5, 10, 25, 100)
 # A query takes the weights of the nearest count above, on a log scale.
 BOUNDS = (1, 3, 8, 16, 50)
+POWER = 0.65
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,12 @@ class Tuned:
     def combine(self, queries: Queries, rankings: Mapping[str, Ranking]) -> Ranking:
         weights = self.weights[seed_groups(queries)] * usable(queries, self.by_title)
         weights[~weights.any(axis=1), 0] = 1
-        return blend([rankings[part] for part in self.parts], weights)
+        return blend([lifted(rankings[part]) for part in self.parts], weights)
+
+
+def lifted(ranking: Ranking) -> Ranking:
+    """Scores scaled to 0-1 and raised to a power below 1, or else a list's few top tracks would drown its rest."""
+    return Ranking(ranking.tracks, ranking.scaled().scores ** np.float32(POWER))
 
 
 def seed_groups(queries: Queries) -> Ints:

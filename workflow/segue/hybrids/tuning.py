@@ -12,7 +12,7 @@ from segue.data.queries import Queries
 from segue.data.ranking import DEPTH, Ranking
 from segue.data.rows import Flags, Floats, Ints, Rows
 from segue.evaluation.metrics import hits
-from segue.hybrids.tuned import SEED_COUNTS, Tuned, seed_groups, usable
+from segue.hybrids.tuned import SEED_COUNTS, Tuned, lifted, seed_groups, usable
 
 GAINS = 1 / np.log2(np.arange(DEPTH) + 2)
 
@@ -55,11 +55,12 @@ def tune(
     `caution` times its squared distance from them, in summed NDCG: many queries outweigh that, few do not.
     """
     counted, groups = usable(queries, by_title), seed_groups(queries)
+    parts = [lifted(ranking) for ranking in rankings.values()]
 
     def best(rows: Ints, start: Floats, caution: float) -> Floats:
         if not len(rows):
             return start
-        pool = Pool.of([ranking.take(rows) for ranking in rankings.values()], counted[rows], hidden.take(rows))
+        pool = Pool.of([part.take(rows) for part in parts], counted[rows], hidden.take(rows))
 
         def loss(weights: Floats) -> float:
             return float(caution * np.sum((_shares(weights) - start) ** 2) - pool.ndcg(weights).sum())

@@ -34,10 +34,9 @@ class IdfKNN:
         index = self.index
         seeds = index.warm_seeds(queries)
         tf, norms = _tf_and_norms(seeds, index.idf, self.smoothing)
+        scale, divisors = self.tf, (norms, self.norms)
         if self.cosine:
             tf, scale, divisors = tf / norms, self.tf / self.norms, (NONE, NONE)
-        else:
-            scale, divisors = self.tf, (norms, self.norms)
         nearest = top_product(
             seeds.weighted(tf[seeds.owners] * index.idf[seeds.ids] ** 2),
             index.track_playlists,

@@ -3,7 +3,7 @@
 import numpy as np
 
 from segue.compiled import compiled, in_batches
-from segue.data.rows import Floats, Ints, Rows
+from segue.data.rows import Floats, Ints, Rows, plain
 from segue.models.selection import NO_KEY, item_of, pack, score_of, select, stack, unpack
 
 NONE = np.empty(0, np.float32)
@@ -30,7 +30,7 @@ def top_product(
     only a row's m most recent columns then compete.
     """
     barred = exclude or Rows.of(np.zeros(left.height, np.int64), (), right.width)
-    scale, by_row, by_column, recency = (np.require(a, np.float32, "CW") for a in (scale, *divisors, newest[0]))
+    scale, by_row, by_column, recency = (plain(a, np.float32) for a in (scale, *divisors, newest[0]))
     k = max(1, min(k, right.width))
 
     def block(start: int, stop: int) -> Rows:
@@ -58,7 +58,7 @@ def _top_rows(
         if 0 < m < count:
             count = _keep_newest(sums, touched, count, recency, m)
 
-        held, floor = 0, np.float32(-np.inf)
+        held, floor = 0, -np.inf
         for column in touched[:count]:
             score = sums[column]
             sums[column] = UNTOUCHED
