@@ -86,7 +86,7 @@ class Advisor:
             if not matches.found and not question.titled:
                 raise InputError("the corpus holds none of the given tracks; give others, or a title")
             tracks, _ = self._ranked(queries, STAND_INS)
-            notes.append("No track of this playlist is common enough to place it, so its continuation stands in.")
+            notes.append("This playlist has no track that the embedding knows, so its continuation stands in.")
         playlists, similarities = self.index.nearest(tracks, question.n)
         rows = self.catalogue.playlists(playlists).with_columns(similarity=similarities)
         return self._answer("playlists", rows, question, matches, notes, embedding=self.index.name)
