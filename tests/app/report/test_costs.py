@@ -31,6 +31,7 @@ def test_a_hybrid_pays_once_for_each_part(report, tmp_path):
         ("rank_candidates", 64, {"queries": "large2"}),
         ("fit_model", 1000, {"method": "s_knn", "corpus": "full"}),
         ("rank_queries", 1000, {"method": "s_knn", "queries": "small"}),
+        ("measure_reranker", 1000, {"method": "s_knn"}),
         ("write_submission", 1000, {"method": "s_knn"}),
     ]
     table = costs.by_method(jobs_of(tmp_path, jobs, {}), report.results)

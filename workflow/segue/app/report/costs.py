@@ -17,6 +17,8 @@ METHOD_OF_RULE = {
     "tune_weights": "tuned",
     **dict.fromkeys(["index_corpus", "build_examples", "train_ranker", "rank_candidates"], "main"),
 }
+# These name a method, but only use what it has ranked.
+AFTERWARDS = ("write_submission", "measure_reranker")
 
 
 def read_jobs(folder: Path, current: Mapping[str, Collection[str]]) -> pl.DataFrame:
@@ -37,7 +39,7 @@ def by_rule(jobs: pl.DataFrame) -> pl.DataFrame:
 
 def by_method(jobs: pl.DataFrame, results: Results) -> pl.DataFrame:
     """NDCG beside the CPU seconds that it took to prepare each method and to rank the reported sample with it."""
-    local = jobs.filter(pl.col("corpus").fill_null("local") == "local", pl.col("rule") != "write_submission")
+    local = jobs.filter(pl.col("corpus").fill_null("local") == "local", ~pl.col("rule").is_in(AFTERWARDS))
     queries, method = pl.col("queries"), pl.col("method")
 
     def cost(name: str) -> tuple[str, float, float, int]:
