@@ -18,7 +18,7 @@ from tests.standin.server import StandIn
 
 def compare(work: Path, playlists: int, kills: int, fault_share: float) -> dict:
     # One in fifteen of the stand-in's playlists is deleted or holds no track.
-    catalogue = Catalogue(term_count=playlists // 93, per_term=100, tracks_per_genre=1200)
+    catalogue = Catalogue(term_count=playlists // 92, per_term=100, tracks_per_genre=1200)
     calm, rough = work / "undisturbed", work / "disturbed"
     with StandIn(catalogue) as server:
         config = server.config(work)
