@@ -1,8 +1,12 @@
-"""A large crawl under faults and kills, against an undisturbed one. It leaves both in the folder given."""
+"""A large crawl under faults and kills, against an undisturbed one, then under Snakemake's mishaps.
+
+It leaves both in the folder given.
+"""
 
 import argparse
 import json
 import random
+import shutil
 from collections import Counter
 from pathlib import Path
 
@@ -11,9 +15,42 @@ from segue.data.parts import assemble
 from segue.sources.spotify.checkpoint import sizes
 from segue.sources.spotify.tables import read_parts
 from tests.standin import crawler
-from tests.standin.api import error
+from tests.standin.api import ENVIRONMENT, error
 from tests.standin.catalogue import Catalogue
 from tests.standin.server import StandIn
+from tests.support import ROOT, snakemake
+
+
+def mishaps(server: StandIn, work: Path, crawl: Path) -> dict[str, bool]:
+    """Whether, after each, the crawl is whole and running its target fetches nothing."""
+    (work / "config.json").write_text(json.dumps({"crawl_dir": str(crawl), "crawl": server.config(work)}))
+    edited = work / "edited"
+    for name in ("workflow", "config"):
+        shutil.copytree(ROOT / name, edited / name)
+    for name in ("Snakefile", "environment.yml", "resources/genre_parents.csv"):
+        (edited / name).parent.mkdir(exist_ok=True)
+        shutil.copy(ROOT / name, edited / name)
+    with (edited / "workflow/segue/sources/spotify/checkpoint.py").open("a") as module:
+        module.write("EDITED = True\n")
+
+    def run(*arguments: str, **options: object) -> None:
+        config = ["--configfile", "config.json", "--config", f"playlists={crawl}", "results=results"]
+        snakemake(work, "crawl_playlists", *arguments, *config, **{"env": ENVIRONMENT} | options)
+
+    corpus = "results/corpora/full"
+    events = {
+        "forceall": lambda: run(corpus, "--forceall"),
+        "delete_all_output": lambda: run(corpus, "--delete-all-output"),
+        "failed_job": lambda: run(env={"SPOTIPY_CLIENT_SECRET": ""}, fails=True),
+        "code_change": lambda: run(corpus, root=edited),
+        "results_deleted": lambda: shutil.rmtree(work / "results"),
+    }
+    before, asked, harmless = crawler.fetched(crawl), len(server.asked), {}
+    for name, event in events.items():
+        event()
+        run()
+        harmless[name] = crawler.fetched(crawl) == before and len(server.asked) == asked
+    return harmless
 
 
 def compare(work: Path, playlists: int, kills: int, fault_share: float) -> dict:
@@ -33,6 +70,7 @@ def compare(work: Path, playlists: int, kills: int, fault_share: float) -> dict:
             crawler.kill_after(server, rng.randrange(needed // kills // 2, needed // kills), rough, config)
         crawler.run(rough, config)
         statuses = Counter(asked.status for asked in server.asked)
+        harmless = mishaps(server, work, rough)
 
     corpora = [assemble(list(read_parts(folder))) for folder in (calm, rough)]
     tables = [[getattr(corpus, table).collect() for corpus in corpora] for table in TABLES]
@@ -46,6 +84,7 @@ def compare(work: Path, playlists: int, kills: int, fault_share: float) -> dict:
         "kills": kills,
         "answered_again": len(server.answered()) - needed,
         "most_in_flight_at_the_kills": kills * config["concurrency"],
+        "harmless": harmless,
     }
 
 

@@ -1,19 +1,25 @@
 # The crawls. Their data is no rule's output, so nothing that Snakemake deletes or redoes can touch it.
 
-import dataclasses
 import time
 
+from segue.pipeline.inputs import CRAWLS, absolute
 from segue.pipeline.targets import named_targets
-from segue.sources.spotify.checkpoint import revision
 
-CRAWL_DIR = Path(CONFIG["crawl_dir"]).expanduser().resolve()
-CRAWLS = ["crawl_login", "crawl_playlists", "crawl_genres", "crawl_features"]
-TARGETS = named_targets()
+CRAWL_DIR = absolute(CONFIG["crawl_dir"])
 OTHER_CORPUS = INPUTS.kind != "demo" and INPUTS.playlists != CRAWL_DIR
+# `now` makes a crawl run whenever it is named.
+CRAWL_PARAMS = {"folder": str(CRAWL_DIR), "settings": CONFIG["crawl"], "now": time.time()}
+CRAWL_SUMMARY = {name: RESULTS / f"crawls/{name}.json" for name in CRAWLS}
+# Crawls that are named together run one after the other.
+EARLIER_CRAWLS = {
+    name: [CRAWL_SUMMARY[other] for other in CRAWLS[:place] if other in named_targets()]
+    for place, name in enumerate(CRAWLS)
+}
 
-with plain_errors():
-    if TARGETS & set(CRAWLS) and CRAWL_DIR.is_relative_to(RESULTS.resolve()):
-        raise InputError(f"crawl_dir lies in results={RESULTS}, which must be safe to delete; name another folder")
+
+if named_targets() and named_targets() <= set(CRAWLS):
+    # No method runs, so none is missed.
+    LACKING = {}
 
 if INPUTS.kind == "crawl":
 
@@ -22,25 +28,10 @@ if INPUTS.kind == "crawl":
             corpus=directory(CORPUS),
         threads: THREADS
         params:
-            unstamped_folder=str(INPUTS.playlists),
-            revision=revision(INPUTS.playlists, "playlists"),
+            unstamped_folder=lambda w: str(INPUTS.playlists),
+            revision=INPUTS.revisions.get("playlists"),
         script:
             "../scripts/ingest_crawl.py"
-
-
-if TARGETS and TARGETS <= set(CRAWLS[:2] if OTHER_CORPUS else CRAWLS):
-    # These build no results and may run for days, so their logs and their lock go beside the crawl.
-    RESULTS = CRAWL_DIR / "runs"
-    INPUTS = dataclasses.replace(INPUTS, kind="crawl", playlists=CRAWL_DIR, results=RESULTS)
-    LACKING = {}
-
-# `now` makes a crawl run whenever it is named.
-CRAWL_PARAMS = {"folder": str(CRAWL_DIR), "settings": CONFIG["crawl"], "now": time.time()}
-CRAWL_SUMMARY = {name: RESULTS / f"crawls/{name}.json" for name in CRAWLS}
-# Crawls that are named together run one after the other.
-EARLIER_CRAWLS = {
-    name: [CRAWL_SUMMARY[other] for other in CRAWLS[:place] if other in TARGETS] for place, name in enumerate(CRAWLS)
-}
 
 
 rule crawl_login:

@@ -19,9 +19,12 @@ if INPUTS.audio_features:
     rule ingest_audio_features:
         input:
             corpus=CORPUS,
-            table=given(INPUTS.audio_features),
+            table=[] if "audio_features" in INPUTS.revisions else given(INPUTS.audio_features),
         output:
             table=RESULTS / "tables/audio_features.parquet",
+        params:
+            unstamped_source=lambda w: str(INPUTS.audio_features),
+            revision=INPUTS.revisions.get("audio_features"),
         script:
             "../scripts/ingest_audio_features.py"
 
@@ -31,8 +34,11 @@ if INPUTS.artist_genres:
     rule ingest_artist_genres:
         input:
             corpus=CORPUS,
-            table=given(INPUTS.artist_genres),
+            table=[] if "artist_genres" in INPUTS.revisions else given(INPUTS.artist_genres),
         output:
             table=RESULTS / "tables/artist_genres.parquet",
+        params:
+            unstamped_source=lambda w: str(INPUTS.artist_genres),
+            revision=INPUTS.revisions.get("artist_genres"),
         script:
             "../scripts/ingest_artist_genres.py"

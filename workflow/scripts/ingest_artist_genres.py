@@ -1,9 +1,13 @@
-"""Match the table of artist genres to the corpus."""
+"""Match the artist genres of a table or a crawl to the corpus."""
+
+from pathlib import Path
 
 from segue.data.corpus import Corpus
 from segue.pipeline.job import job
 from segue.sources.side_tables import match_genres, read_genres
+from segue.sources.spotify.tables import crawled_genres
 
 with job() as run:
-    genres = read_genres(run.input.table)
-    match_genres(genres, Corpus.load(run.input.corpus), str(run.input.table)).write_parquet(run.output.table)
+    source = Path(run.params.unstamped_source)
+    genres = crawled_genres(source.parent) if run.params.revision else read_genres(source)
+    match_genres(genres, Corpus.load(run.input.corpus), str(source)).write_parquet(run.output.table)

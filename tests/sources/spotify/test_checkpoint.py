@@ -8,7 +8,7 @@ from segue.data.parts import assemble
 from segue.errors import InputError
 from segue.sources.spotify.checkpoint import FILE, revision, sizes, writing
 from segue.sources.spotify.crawls import crawl_features
-from segue.sources.spotify.tables import read_features, read_genres, read_parts
+from segue.sources.spotify.tables import crawled_features, crawled_genres, read_parts
 from tests.standin.catalogue import Catalogue, id_of
 from tests.support import uri
 
@@ -29,8 +29,8 @@ def test_a_crawl_of_format_1_is_read(first_format):
     corpus = assemble(list(read_parts(first_format)))
     assert corpus.titles.to_list() == ["rock road trip", "rock chill"]
     assert corpus.track_uris.gather(corpus.sequences.row(1)).to_list() == list(map(uri, [4, 0, 0, 0, 5]))
-    assert read_features(first_format).select("uri", "energy", "tempo").row(1) == (uri(1), 0.847, 120.0)
-    assert read_genres(first_format).rows() == [(f"spotify:artist:{id_of(0)}", "Artist 0", "rock")]
+    assert crawled_features(first_format).select("id", "energy", "tempo").row(1) == (id_of(1), 0.847, 120.0)
+    assert crawled_genres(first_format).rows() == [(id_of(0), "Artist 0", ["rock"])]
 
 
 def test_a_crawl_of_format_1_goes_on(first_format, server, crawl):
@@ -73,8 +73,19 @@ def test_a_revision_follows_its_own_table_and_its_own_crawl(crawl, folder, setti
     crawl(max_requests=10)
     early = revision(folder, "playlists")
     crawl()
-    whole, featureless = revision(folder, "playlists"), revision(folder, "features")
+    whole, featureless = revision(folder, "playlists"), revision(folder, "audio_features")
     crawl_features(folder, settings())
     crawl(tmp_path / "twin")
     assert early != whole == revision(folder, "playlists") != revision(tmp_path / "twin", "playlists")
-    assert revision(folder, "features") != featureless
+    assert revision(folder, "audio_features") != featureless
+
+
+def test_a_finished_crawl_that_is_run_again_keeps_its_bytes(server, crawl, folder, settings):
+    server.api.profile = "legacy"
+    contents = []
+    for _ in range(2):
+        crawl(playlists_per_term=5)
+        for source in ("spotify", "reccobeats"):
+            crawl_features(folder, settings(features_from=source))
+        contents.append((folder / FILE).read_bytes())
+    assert contents[0] == contents[1]

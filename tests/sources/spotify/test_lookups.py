@@ -6,17 +6,17 @@ import pytest
 from segue.data.parts import Part, assemble
 from segue.errors import InputError
 from segue.sources.spotify.crawls import crawl_features, crawl_genres
-from segue.sources.spotify.tables import read_features, read_genres
+from segue.sources.spotify.tables import crawled_features, crawled_genres
 from segue.sources.spotify.wanted import wanted_artists, wanted_tracks
 from tests.standin.api import Answer, error
 from tests.standin.catalogue import id_of
-from tests.support import corpus_of, uri
+from tests.support import corpus_of
 
 IDS = list(map(id_of, range(250)))
 
 
 def genres_in(folder):
-    return {(int(artist[-22:]), genre) for artist, genre in read_genres(folder).select("uri", "genre").rows()}
+    return {(int(artist), genre) for artist, _, genres in crawled_genres(folder).rows() for genre in genres}
 
 
 def test_the_playlist_crawl_goes_on_to_its_artists(server, crawl, folder):
@@ -61,8 +61,8 @@ def test_unknown_artists_and_null_genres_are_counted(server, folder, settings):
 def test_either_service_gives_the_same_features(server, folder, settings, source, requests):
     server.api.profile = "legacy"
     summary = crawl_features(folder, settings(features_from=source), IDS)
-    known = [{"uri": uri(t), **features} for t in range(250) if (features := server.catalogue.features_of(t))]
-    assert read_features(folder).to_dicts() == known
+    known = [{"id": id_of(t), **features} for t in range(250) if (features := server.catalogue.features_of(t))]
+    assert crawled_features(folder).to_dicts() == known
     assert summary[f"{source} features"] == {"done": 200, "unknown": 50}
     assert len(server.asked) == requests
 
@@ -74,7 +74,7 @@ def test_closed_features_point_to_reccobeats_which_needs_no_credentials(server, 
         crawl_features(folder, settings(features_from="spotify"), IDS)
     monkeypatch.delenv("SPOTIPY_CLIENT_SECRET")
     crawl_features(folder, settings(), IDS)
-    assert len(read_features(folder)) == 200
+    assert len(crawled_features(folder)) == 200
 
 
 def test_one_service_is_not_asked_for_what_the_other_gave(server, folder, settings):

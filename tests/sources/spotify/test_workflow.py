@@ -5,13 +5,17 @@ import os
 import subprocess
 import sys
 
+import polars as pl
 import pytest
 import requests
 
-from segue.sources.spotify.checkpoint import sizes
+from segue.data.corpus import Corpus
+from segue.sources.spotify.checkpoint import FILE, sizes
+from segue.sources.spotify.crawls import crawl_features
 from tests.standin.api import BASIC, SECRET, TOKEN
+from tests.standin.catalogue import Catalogue, id_of
 from tests.standin.crawler import fetched
-from tests.support import ROOT, snakemake
+from tests.support import ROOT, planned, snakemake, write_slice
 
 
 @pytest.fixture
@@ -55,8 +59,9 @@ def test_all_crawls_run_in_order_and_leave_no_secret_and_no_results(server, conf
 
     server.fault = lambda url: None
     server.api.refresh_tokens.clear()
-    server.catalogue = server.api.catalogue = type(server.catalogue)(term_count=4)
-    before, _ = fetched(folder)["pages"], configure()
+    server.catalogue = server.api.catalogue = Catalogue(term_count=4)
+    configure()
+    before = fetched(folder)["pages"]
     printed += snakemake(work, "crawl_playlists", *loud, fails=True)
     assert "segue: the login has expired" in printed
     assert fetched(folder)["pages"] == before
@@ -67,6 +72,34 @@ def test_all_crawls_run_in_order_and_leave_no_secret_and_no_results(server, conf
         assert not any(secret.encode() in content for content in (*written, printed.encode()))
 
 
-def test_a_crawl_is_not_kept_where_results_are_deleted(configure, work, tmp_path):
-    printed = snakemake(work, "crawl_playlists", "-n", *configure(), "--config", f"results={tmp_path}", fails=True)
-    assert "crawl_dir lies in results=" in printed
+def test_only_what_grew_is_ingested_again(server, crawl, settings, work, folder, configure):
+    features, genres = (f"results/crawl/tables/{table}.parquet" for table in ("audio_features", "artist_genres"))
+    arguments = [features, genres, *configure(), "--config", f"playlists={folder}"]
+    crawl(playlists_per_term=5)
+    crawl_features(folder, settings(max_requests=1))
+    snakemake(work, *arguments)
+    corpus = Corpus.load(work / "results/crawl/corpora/full")
+    assert corpus.size == 12
+    track, energy = pl.read_parquet(work / features).select("track", "energy").row(0)
+    assert energy == pytest.approx(server.catalogue.features_of(int(corpus.track_uris[track][-22:]))["energy"])
+    assert pl.read_parquet(work / genres).row(1) == (1, ["indie rock", "rock"])
+
+    assert not planned(work, *arguments)
+    crawl_features(folder, settings())
+    assert set(planned(work, *arguments)) == {"ingest_audio_features"}
+    crawl()
+    assert set(planned(work, *arguments)) == {"ingest_crawl", "ingest_audio_features", "ingest_artist_genres"}
+
+
+def test_another_corpus_gets_its_features_and_snakemake_cannot_lose_them(server, configure, work, folder):
+    write_slice(work / "mpd", 0, [[1, 2, 4], [2, 3]], ["a", "b"])
+    arguments = [*configure(), "--config", "playlists=mpd", f"audio_features={folder}"]
+    snakemake(work, "crawl_features", *arguments)
+    assert [asked.url.partition("=")[2] for asked in server.asked] == [",".join(map(id_of, [2, 1, 3, 4]))]
+    before = (folder / FILE).read_bytes()
+    snakemake(work, "crawl_features", "--delete-all-output", *arguments)
+    assert not (work / "results/mpd/corpora/full").exists()
+    snakemake(work, "crawl_features", "results/mpd/tables/audio_features.parquet", "--forceall", *arguments)
+    assert len(pl.read_parquet(work / "results/mpd/tables/audio_features.parquet")) == 3
+    assert (folder / FILE).read_bytes() == before
+    assert len(server.asked) == 1

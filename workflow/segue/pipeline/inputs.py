@@ -1,19 +1,28 @@
 """What the config's paths point to, found out before any job."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from segue.errors import InputError
 from segue.pipeline.folder import DEMO
+from segue.pipeline.targets import named_targets
+from segue.sources.spotify import checkpoint
 
 PATH_KEYS = ("playlists", "challenge", "audio_features", "artist_genres")
+# In the order in which they run.
+CRAWLS = ("crawl_login", "crawl_playlists", "crawl_genres", "crawl_features")
+CRAWL_RUNS = "runs"
+TABLE_CRAWLS = {"artist_genres": "crawl_genres", "audio_features": "crawl_features"}
 DEMO_FILES = ("mpd.zip", "challenge_set.json", "audio_features.csv", "artist_genres.csv")
 
 
 @dataclass(frozen=True)
 class Inputs:
-    """`kind` is demo, mpd, table or crawl. The user's files are absolute; the demo's lie in `results`."""
+    """`kind` is demo, mpd, table or crawl. The user's files are absolute; the demo's lie in `results`.
+
+    `revisions` has the keys that a crawl supplies. Such a table's path is the crawl's file.
+    """
 
     kind: str
     results: Path
@@ -22,6 +31,7 @@ class Inputs:
     audio_features: Path | None
     artist_genres: Path | None
     titled: bool = True
+    revisions: dict[str, str] = field(default_factory=dict)
 
     @property
     def have(self) -> set[str]:
@@ -30,12 +40,33 @@ class Inputs:
 
     @property
     def source(self) -> str:
+        if self.results == self.playlists / CRAWL_RUNS:
+            # Not its path, for a crawl can be moved.
+            return "the crawl beside it"
         return DEMO if self.kind == "demo" else str(self.playlists)
 
 
 def find_inputs(config: dict[str, Any]) -> Inputs:
-    given = {key: _existing(key, config[key]) for key in PATH_KEYS if config[key] is not None}
-    playlists = given.pop("playlists", None)
+    crawl_dir, targets = absolute(config["crawl_dir"]), named_targets()
+    named = {key: config[key] for key in PATH_KEYS if config[key] is not None}
+    if targets and targets <= set(CRAWLS):
+        if absolute(named.get("playlists", crawl_dir)) == crawl_dir or targets.isdisjoint(TABLE_CRAWLS.values()):
+            # Such a run builds no results and may take days, so its logs and its lock go beside the crawl.
+            return Inputs("crawl", crawl_dir / CRAWL_RUNS, crawl_dir, None, None, None)
+        # The tables that the config names may be what this run is about to fetch.
+        named = {"playlists": named["playlists"]}
+    inputs = _named_inputs(config, {key: _existing(key, value, crawl_dir) for key, value in named.items()})
+    if not targets.isdisjoint(CRAWLS) and crawl_dir.is_relative_to(inputs.results.resolve()):
+        raise InputError(f"crawl_dir lies in results={inputs.results}, which must be safe to delete; name another")
+    return inputs
+
+
+def absolute(path: str | Path) -> Path:
+    return Path(path).expanduser().resolve()
+
+
+def _named_inputs(config: dict[str, Any], given: dict[str, Path]) -> Inputs:
+    playlists = given.get("playlists")
     name = playlists.name.split(".")[0] if playlists else "demo"
     results = Path(
         config["results"] or Path("results", "my_demo" if playlists and name == "demo" else name)
@@ -43,23 +74,36 @@ def find_inputs(config: dict[str, Any]) -> Inputs:
     if playlists:
         kind = _kind(playlists)
         titled = kind != "table" or _has_titles(playlists, config["columns"])
+        if kind == "crawl":
+            given = dict.fromkeys(checkpoint.supplies(playlists), playlists) | given
+        crawled = {key: path for key, path in given.items() if key != "challenge" and checkpoint.is_crawl(path)}
+        revisions = {key: checkpoint.revision(folder, key) for key, folder in crawled.items()}
+        given |= {key: _crawled_table(key, folder) for key, folder in crawled.items() if key in TABLE_CRAWLS}
         challenge, features, genres = map(given.get, PATH_KEYS[1:])
-        return Inputs(kind, results, playlists, challenge, features, genres, titled)
+        return Inputs(kind, results, playlists, challenge, features, genres, titled, revisions)
     if given:
         raise InputError(f"{next(iter(given))} is set but playlists is not, and the demo data fits no other file")
     playlists, challenge, features, genres = (results / "demo" / file for file in DEMO_FILES)
     return Inputs("demo", results, playlists, challenge, features, genres)
 
 
-def _existing(key: str, value: str) -> Path:
-    path = Path(value).expanduser().resolve()
+def _existing(key: str, value: str, crawl_dir: Path) -> Path:
+    path = absolute(value)
+    if path == crawl_dir and not checkpoint.is_crawl(path):
+        raise InputError(f"{key}={value} holds no crawl yet; run the target {TABLE_CRAWLS.get(key, 'crawl_playlists')}")
     if not path.exists():
         raise InputError(f"{key}={value}: there is no such file or folder ({path})")
-    return path
+    return path.parent if path.name == checkpoint.FILE else path
+
+
+def _crawled_table(key: str, folder: Path) -> Path:
+    if not checkpoint.sizes(folder)[key]:
+        raise InputError(f"{key}={folder}: that crawl has none yet; run the target {TABLE_CRAWLS[key]}")
+    return folder / checkpoint.FILE
 
 
 def _kind(playlists: Path) -> str:
-    if (playlists / "crawl.sqlite").is_file():
+    if checkpoint.is_crawl(playlists):
         return "crawl"
     return "mpd" if playlists.is_dir() or playlists.suffix.lower() in (".zip", ".json") else "table"
 

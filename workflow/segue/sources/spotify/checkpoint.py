@@ -43,6 +43,11 @@ CREATE TABLE features (
 ) WITHOUT ROWID;
 CREATE TABLE skips (reason TEXT PRIMARY KEY, count INTEGER NOT NULL) WITHOUT ROWID;
 """
+SIZES = {
+    "playlists": f"SELECT count(*) FROM tasks WHERE kind = 'playlist' AND state = '{DONE}'",
+    "audio_features": "SELECT count(*) FROM features",
+    "artist_genres": "SELECT count(*) FROM genres",
+}
 
 
 @dataclass(frozen=True)
@@ -140,16 +145,22 @@ def writing(folder: Path, synthetic: bool) -> Iterator[Checkpoint]:
 
 
 def sizes(folder: Path) -> dict[str, int]:
-    """How many playlists, genres and features a crawl has. They only ever grow."""
+    """How much a crawl has for each config key that can name it. These only ever grow."""
     with reading(folder) as crawl:
-        tables = {table: crawl.value(f"SELECT count(*) FROM {table}") for table in ("genres", "features")}
-        return {"playlists": crawl.count("playlist", DONE), **tables}
+        return {key: crawl.value(query) for key, query in SIZES.items()}
 
 
-def revision(folder: Path, table: str) -> str:
-    """Changes when, and only when, there is more of `table` to ingest, or another crawl lies in the folder."""
+def revision(folder: Path, key: str) -> str:
+    """Changes when, and only when, there is more to ingest for `key`, or another crawl lies in the folder."""
     with reading(folder) as crawl:
-        return f"{crawl.value('SELECT id FROM crawl')}:{sizes(folder)[table]}"
+        return f"{crawl.value('SELECT id FROM crawl')}:{crawl.value(SIZES[key])}"
+
+
+def supplies(folder: Path) -> list[str]:
+    """The tables that a crawl has for its own playlists. It may hold others, for another corpus."""
+    joins = {"audio_features": "features ON id = track", "artist_genres": "genres USING (artist)"}
+    with reading(folder) as crawl:
+        return [key for key, join in joins.items() if crawl.value(f"SELECT EXISTS (SELECT 1 FROM tracks JOIN {join})")]
 
 
 @contextmanager

@@ -71,19 +71,18 @@ class AudioFeatures(Lookup):
         self.service, self.kind, self.batch = service, f"{service.name} features", service.features_per_batch
 
     def want(self, ids: Iterable[str]) -> None:
-        super().want(ids)
-        with self.crawl.db:
-            # What one service gave is not asked of the other.
-            query = "DELETE FROM tasks WHERE kind = ? AND state != ? AND key IN (SELECT track FROM features)"
-            self.crawl.db.execute(query, (self.kind, DONE))
+        """What one service gave is not asked of the other."""
+        known = "SELECT EXISTS (SELECT 1 FROM features WHERE track = ?)"
+        super().want(track for track in ids if not self.crawl.value(known, track))
 
     def fetch(self, keys: list[str], start: int) -> dict[str, Features]:
         return self.service.features(keys)
 
     def save(self, keys: list[str], start: int, reply: dict[str, Features]) -> None:
         found = [key for key in keys if key in reply]
+        columns = ("track", "source", *FEATURES)
         self.crawl.db.executemany(
-            f"INSERT INTO features (track, source, {', '.join(FEATURES)}) VALUES (?, ?{', ?' * len(FEATURES)})",
+            f"INSERT OR IGNORE INTO features ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})",
             [(key, self.service.name, *attrgetter(*FEATURES)(reply[key])) for key in found],
         )
         self.crawl.mark(self.kind, found, DONE)

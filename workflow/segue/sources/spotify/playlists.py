@@ -1,6 +1,5 @@
 """Searching for playlists, and reading their entries."""
 
-import json
 from collections import Counter
 from collections.abc import Sequence
 
@@ -29,11 +28,11 @@ class Searches(Stage):
         self.spotify, self.most = spotify, spotify.transport.settings.playlists_per_term
         with crawl.db:
             crawl.add(self.kind, terms)
-            crawl.db.execute(
-                """UPDATE tasks SET state = iif(start < ? AND key IN (SELECT value FROM json_each(?)), ?, ?)
-                WHERE kind = ? AND state != ?""",
-                (self.most, json.dumps(terms), PENDING, PARKED, self.kind, DONE),
-            )
+            wanted = set(terms)
+            query = "SELECT key, state, start FROM tasks WHERE kind = ? AND state != ?"
+            for term, state, start in crawl.db.execute(query, (self.kind, DONE)).fetchall():
+                if (due := PENDING if term in wanted and start < self.most else PARKED) != state:
+                    crawl.mark(self.kind, [term], due)
 
     def fetch(self, keys: list[str], start: int) -> Hits:
         return self.spotify.search(keys[0], start, self.most - start)

@@ -47,18 +47,19 @@ def read_parts(folder: Path, playlists_per_part: int = PLAYLISTS_PER_PART) -> It
             yield Part.of(playlists, held, ids.list.len().to_numpy(), uris)
 
 
-def read_features(folder: Path) -> pl.DataFrame:
-    """`uri` and the eleven audio features."""
-    schema = pl.Schema({"uri": pl.String()} | dict.fromkeys(FEATURES, pl.Float64()))
+def crawled_features(folder: Path) -> pl.DataFrame:
+    """A track's `id` and its eleven audio features."""
+    schema = pl.Schema({"id": pl.String()} | dict.fromkeys(FEATURES, pl.Float64()))
     with reading(folder) as crawl:
-        return _table(crawl, f"SELECT 'spotify:track:' || track, {', '.join(FEATURES)} FROM features", schema)
+        return _table(crawl, f"SELECT track, {', '.join(FEATURES)} FROM features", schema)
 
 
-def read_genres(folder: Path) -> pl.DataFrame:
-    """An artist's `uri` and `name`, and one `genre` on each row."""
-    schema = pl.Schema(dict.fromkeys(["uri", "name", "genre"], pl.String))
+def crawled_genres(folder: Path) -> pl.DataFrame:
+    """An artist's `id`, `artist_name` and list of `genres`."""
+    schema = pl.Schema(dict.fromkeys(["id", "artist_name", "genres"], pl.String))
     with reading(folder) as crawl:
-        return _table(crawl, "SELECT 'spotify:artist:' || artist, name, genre FROM genres", schema)
+        rows = _table(crawl, "SELECT artist, name, genre FROM genres ORDER BY artist, genre", schema)
+    return rows.group_by("id", maintain_order=True).agg(pl.first("artist_name"), "genres")
 
 
 def _table(crawl: Checkpoint, query: str, schema: pl.Schema, *arguments: object) -> pl.DataFrame:
