@@ -6,8 +6,10 @@ from segue.data import store
 from segue.data.corpus import Corpus
 from segue.data.filtering import Filtered
 from segue.embeddings.embedding import TrackVectors
+from segue.embeddings.genre_parents import CHOICES
 from segue.embeddings.genres import annotate, track_votes, unlabelled
 from segue.pipeline.job import job
+from segue.sources.genre_table import read_genre_table
 
 with job() as run:
     corpus = Corpus.load(run.input.corpus)
@@ -15,7 +17,8 @@ with job() as run:
     if run.input.artist_genres:
         tracks = store.load(run.input.tracks, TrackVectors)
         artist_genres = pl.read_parquet(run.input.artist_genres, glob=False)
-        votes = track_votes(corpus.track_artists[tracks.rows >= 0], artist_genres, run.input.parents)
+        parents = read_genre_table(run.input.parents, CHOICES)
+        votes = track_votes(corpus.track_artists[tracks.rows >= 0], artist_genres, parents)
         genres = annotate(playlists, tracks, votes, run.params.seed, **run.params.settings)
     else:
         genres = unlabelled(playlists, "there is no table of genres; add artist_genres=FILE to --config")

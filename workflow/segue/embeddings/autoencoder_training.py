@@ -3,6 +3,7 @@
 import hashlib
 import logging
 import math
+import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -191,7 +192,7 @@ class Trainer:
         draft.replace(checkpoint)
 
     def resume(self, checkpoint: Path) -> None:
-        if not checkpoint.exists():
+        if not zipfile.is_zipfile(checkpoint):
             return
         with np.load(checkpoint) as saved:
             if saved["fingerprint"] != self.fingerprint:

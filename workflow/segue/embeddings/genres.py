@@ -1,7 +1,6 @@
 """Genre labels for tracks and playlists, by way of clusters of track vectors."""
 
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -65,7 +64,7 @@ def annotate(
     return Genres(labels, _counts(cluster_labels, track_labels, labels), checks, skipped)
 
 
-def track_votes(artists: Ints, artist_genres: pl.DataFrame, table: Path) -> Floats:
+def track_votes(artists: Ints, artist_genres: pl.DataFrame, table: pl.DataFrame) -> Floats:
     """Each track's one vote, shared among the parents of its artist's genres.
 
     An artist whose genres all lie outside the parents votes in the last column, and one without genres not at all.

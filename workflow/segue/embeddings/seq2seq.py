@@ -29,7 +29,7 @@ class Seq2Seq:
     def fit(material: Material, **settings: Any) -> "Seq2Seq":
         chosen = Settings(**settings, seed=material.seed)
         rows, vectors = material.tracks.rows, standardised(material.tracks)
-        training, validation = (_sequences(part, rows)[1] for part in (material.training, material.validation))
+        training, validation = (known_sequences(part, rows)[1] for part in (material.training, material.validation))
         # In a tiny corpus, the validation playlists may share no track with the others.
         trainer = Trainer(vectors, training, validation if len(validation.ids) else training, chosen)
         weights = trainer.train(material.checkpoint)
@@ -46,7 +46,7 @@ class Seq2Seq:
         return network
 
     def embed(self, playlists: Rows) -> Floats:
-        known, sequences = _sequences(playlists, self.rows)
+        known, sequences = known_sequences(playlists, self.rows)
         embeddings = np.zeros((playlists.height, self.hidden), np.float32)
         with torch.no_grad():
             for batch in sequences.batches(BATCH, np.random.default_rng(0)):
@@ -59,7 +59,7 @@ class Seq2Seq:
         return initial_network(self.vectors.shape[1], self.hidden, self.bidirectional, self.seed)
 
 
-def _sequences(playlists: Rows, rows: Ints) -> tuple[Ints, Sequences]:
+def known_sequences(playlists: Rows, rows: Ints) -> tuple[Ints, Sequences]:
     """Which playlists have a known track, and those playlists."""
     known = translated(playlists, rows, len(rows))
     return np.flatnonzero(known.lengths), Sequences(np.unique(known.starts), known.ids)
