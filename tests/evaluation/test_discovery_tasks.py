@@ -30,9 +30,9 @@ def test_an_embedding_that_knows_nothing_scores_chance():
     np.testing.assert_allclose([*task.score(lambda rows: np.zeros((4, 2)), None), task.chance], 25 / 48)
 
 
-def test_knowing_only_lengths_earns_half_the_merit():
+def test_knowing_only_lengths_earns_no_merit():
     playlists = Rows.of([20, 22, 24, 26], np.zeros(92), 1)
-    assert merit(lambda rows: np.eye(20)[rows.lengths], playlists) == pytest.approx((1 + 25 / 48) / 2)
+    assert merit(lambda rows: np.eye(20)[rows.lengths], playlists) == pytest.approx(25 / 48)
 
 
 @pytest.mark.parametrize("seed", range(3))

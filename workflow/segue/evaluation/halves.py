@@ -25,9 +25,9 @@ def next_ten(playlists: Rows) -> tuple[Rows, Rows]:
 
 
 def merit(embed: Embed, playlists: Rows) -> float:
-    """The mean reciprocal rank of the other half, averaged with that of the next ten where there are any."""
-    pairs = [pair for pair in (halves(playlists), next_ten(playlists)) if pair[0].height]
-    return float(np.mean([reciprocal_ranks(embed, *pair).mean() for pair in pairs]))
+    """How well the music of one half finds the other: by the next ten, or by whole halves if all are shorter."""
+    parts = next_ten(playlists) if playlists.lengths.max() >= 2 * REACH else halves(playlists)
+    return float(reciprocal_ranks(embed, *parts).mean())
 
 
 def reciprocal_ranks(embed: Embed, firsts: Rows, seconds: Rows) -> Floats:
