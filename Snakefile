@@ -1,4 +1,4 @@
-"""segue: continue playlists and find similar ones. See docs/architecture.md."""
+# segue: continue playlists and find similar ones. See docs/architecture.md.
 
 import sys
 from pathlib import Path
@@ -12,6 +12,7 @@ sys.path.insert(0, str(ROOT / "workflow"))
 
 
 include: "workflow/rules/common.smk"
+include: "workflow/rules/resources.smk"
 include: "workflow/rules/demo.smk"
 include: "workflow/rules/ingest.smk"
 include: "workflow/rules/tables.smk"

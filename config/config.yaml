@@ -80,6 +80,20 @@ methods:
   meta_rerank: # needs audio features; the best threshold on LARGE1 serves
     base: switch
     thresholds: [0.05, 0.075, 0.1, 0.125, 0.15, 0.2, 0.3]
+  main: # the learned ranker
+    neighbours: 1200 # playlists that a query's candidates and features come from
+    candidates: 2000
+    queries: 40000 # to train on, if the corpus gives so many
+    fewest_playlists: 300 # with fewer to train on, main is `tuned`
+    units: 96
+    epochs: 4
+    learning_rate: 0.004
+    weight_decay: 0.05
+    artist_bonus: 0.05 # lifts the best track of each likely artist; 0 ranks by a track's own chance
+    seed: 0
+  creative:
+    base: main
+    thresholds: [0.05, 0.075, 0.1, 0.125, 0.15, 0.2, 0.3]
 
 samples:
   per_category: 1000 # in LARGE1 and in LARGE2; SMALL has a tenth

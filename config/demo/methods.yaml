@@ -2,3 +2,5 @@
 methods:
   als_mf: {factors: 64}
   title_mf: {factors: 32}
+  bpr_mf: {iterations: 15}
+  main: {neighbours: 400, candidates: 1000, queries: 3000}

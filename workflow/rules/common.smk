@@ -1,4 +1,4 @@
-"""The checked config, the folders, and what every rule gets."""
+# The checked config, the folders, and what every rule gets.
 
 import contextlib
 import json
@@ -107,6 +107,24 @@ def stored_method(corpus, method):
     return RESULTS / (f"models/{corpus}/{method}" if fitted else f"hybrids/{method}")
 
 
+def submissions(methods):
+    if not INPUTS.challenge:
+        with plain_errors():
+            raise InputError("a submission needs a challenge set: add challenge=FILE to --config")
+    return [RESULTS / f"submissions/{method}.csv.gz" for method in methods]
+
+
+def trainable(corpus):
+    verdict = checkpoints.plan_training.get(corpus=corpus).output.verdict
+    return json.loads(Path(verdict).read_bytes())["trained"]
+
+
+def feature_groups():
+    from segue.hybrids.ranker.ablation import GROUPS
+
+    return GROUPS
+
+
 def evaluated(value, wildcards):
     return value(wildcards) if callable(value) else value
 
@@ -152,6 +170,7 @@ def equip(each):
     each.set_log(str(RESULTS / "logs" / f"{job_name}.log"))
     each.benchmark = str(RESULTS / "benchmarks" / f"{job_name}.tsv")
     each.conda_env = str(ROOT / "environment.yml")
+    declare_resources(each)
 
 
 def equip_rules():

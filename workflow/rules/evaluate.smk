@@ -1,4 +1,4 @@
-"""Local samples, tuning on LARGE1, and scores."""
+# Local samples, tuning on LARGE1, and scores.
 
 SAMPLES = ["large1", "large2", "small"]
 EVALUATION = RESULTS / "evaluation"
@@ -121,6 +121,7 @@ rule score_sample:
 EVALUATED = [EVALUATION / sample / f"{table}.csv" for sample in SAMPLES for table in SCORE_TABLES]
 EVALUATED += [EVALUATION / f"{table}.csv" for table in ("samples", "categories", "weights")]
 EVALUATED += [EVALUATION / f"reranking/{name}.json" for name in METHODS if METHODS[name].kind == "reranker"]
+EVALUATED += [EVALUATION / "ranker.json"]
 EVERYTHING += EVALUATED
 
 

@@ -1,4 +1,4 @@
-"""From the user's files to Parquet."""
+# From the user's files to Parquet.
 
 from segue.sources.slices import SLICE_SIZE, batches
 

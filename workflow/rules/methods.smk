@@ -1,4 +1,4 @@
-"""Fitting, ranking, combining and submitting: the same rules for every method."""
+# Fitting, ranking, combining and submitting: the same rules for every method.
 
 
 rule fit_model:
@@ -72,5 +72,4 @@ rule write_submission:
         "../scripts/write_submission.py"
 
 
-if INPUTS.challenge:
-    EVERYTHING += [RESULTS / f"submissions/{method}.csv.gz" for method in METHODS]
+EVERYTHING += submissions(METHODS) if INPUTS.challenge else [stored_method("full", method) for method in METHODS]

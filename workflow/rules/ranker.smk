@@ -1,1 +1,114 @@
-"""The learned ranker."""
+# The learned ranker: training queries, their candidates and features, training, ranking and ablation.
+
+RANKER = METHODS["main"].settings
+FALLBACK = "tuned"
+MOST_FOLLOWERS = CONFIG["samples"]["most_followers"]
+TRAINING = {key: RANKER[key] for key in ("units", "epochs", "learning_rate", "weight_decay", "seed")}
+
+
+checkpoint plan_training:
+    input:
+        corpus=RESULTS / "corpora/{corpus}",
+    output:
+        masks=RESULTS / "training/{corpus}/masks.parquet",
+        verdict=RESULTS / "training/{corpus}/verdict.json",
+    params:
+        settings={key: RANKER[key] for key in ("queries", "fewest_playlists", "seed")},
+        most_followers=MOST_FOLLOWERS,
+        fallback=FALLBACK,
+    script:
+        "../scripts/plan_training.py"
+
+
+rule build_examples:
+    input:
+        corpus=RESULTS / "corpora/{corpus}",
+        masks=RESULTS / "training/{corpus}/masks.parquet",
+    output:
+        examples=directory(RESULTS / "training/{corpus}/examples"),
+    threads: THREADS
+    params:
+        settings={key: RANKER[key] for key in ("neighbours", "candidates", "seed")},
+        most_followers=MOST_FOLLOWERS,
+    script:
+        "../scripts/build_examples.py"
+
+
+rule train_ranker:
+    input:
+        corpus=RESULTS / "corpora/{corpus}",
+        verdict=RESULTS / "training/{corpus}/verdict.json",
+        examples=lambda w: RESULTS / f"training/{w.corpus}/examples" if trainable(w.corpus) else [],
+    output:
+        model=directory(RESULTS / "models/{corpus}/main"),
+    params:
+        training=TRAINING,
+        ranking={key: RANKER[key] for key in ("neighbours", "candidates", "artist_bonus")},
+        most_followers=MOST_FOLLOWERS,
+        fallback=FALLBACK,
+    script:
+        "../scripts/train_ranker.py"
+
+
+rule rank_candidates:
+    input:
+        corpus=lambda w: RESULTS / "corpora" / CORPUS_OF[w.queries],
+        verdict=lambda w: RESULTS / "training" / CORPUS_OF[w.queries] / "verdict.json",
+        model=lambda w: stored_method(CORPUS_OF[w.queries], "main"),
+        queries=RESULTS / "queries/{queries}",
+        fallback=lambda w: (
+            [] if trainable(CORPUS_OF[w.queries]) else RESULTS / f"rankings/{w.queries}/{FALLBACK}/{w.shard}"
+        ),
+    output:
+        ranking=directory(RESULTS / "rankings/{queries}/main/{shard}"),
+    threads: THREADS
+    script:
+        "../scripts/rank_candidates.py"
+
+
+rule measure_candidates:
+    input:
+        verdict=RESULTS / "training/local/verdict.json",
+        model=RESULTS / "models/local/main",
+        queries=RESULTS / "queries/large2",
+        answers=RESULTS / "answers/large2",
+    output:
+        facts=RESULTS / "evaluation/ranker.json",
+    threads: THREADS
+    script:
+        "../scripts/measure_candidates.py"
+
+
+rule train_without:
+    input:
+        examples=RESULTS / "training/local/examples",
+    output:
+        network=directory(RESULTS / "training/local/without/{group}"),
+    params:
+        training=TRAINING,
+    script:
+        "../scripts/train_without.py"
+
+
+rule compare_ablations:
+    input:
+        corpus=RESULTS / "corpora/local",
+        model=RESULTS / "models/local/main",
+        networks=lambda _: [RESULTS / "training/local/without" / group for group in feature_groups()],
+        queries=RESULTS / "queries/large1",
+        answers=RESULTS / "answers/large1",
+    output:
+        table=RESULTS / "evaluation/ablation.csv",
+    threads: THREADS
+    script:
+        "../scripts/compare_ablations.py"
+
+
+rule ablate:
+    input:
+        RESULTS / "evaluation/ablation.csv",
+
+
+rule submit:
+    input:
+        lambda _: submissions(name for name in ("main", "creative") if name in METHODS),

@@ -1,4 +1,4 @@
-"""Re-ranking by audio features, for the creative track."""
+# Re-ranking by audio features, for the creative track.
 
 
 rule tune_reranker:

@@ -12,6 +12,13 @@ $defs:
     seed: *whole
     evaluations: *count
     thresholds: {items: *amount, minItems: 1}
+    candidates: {minimum: 500}
+    queries: {minimum: 100}
+    fewest_playlists: {minimum: 20}
+    units: {minimum: 2}
+    epochs: *count
+    weight_decay: *amount
+    artist_bonus: *amount
     caution: *amount
     parts: {items: {type: string}, minItems: 1}
     idf_offset: *amount

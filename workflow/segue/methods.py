@@ -39,6 +39,8 @@ REGISTRY = {
     "switch": Method("segue.hybrids.switch:Switch", "hybrid"),
     "tuned": Method("segue.hybrids.tuned:Tuned", "tuned"),
     "meta_rerank": Method("segue.hybrids.meta_rerank:MetaRerank", "reranker", needs="audio features"),
+    "main": Method("segue.hybrids.ranker.ranker:Ranker", "ranker"),
+    "creative": Method("segue.hybrids.meta_rerank:MetaRerank", "reranker", needs="audio features"),
 }
 
 

@@ -43,6 +43,8 @@ def load(results: Path | str, method: str = "main") -> Recommender:
         folder = next((f for f in (results / "models/full" / name, results / "hybrids" / name) if f.exists()), None)
         if folder is None:
             raise InputError(f"{name} is not built in {results}; run the workflow with its default target, `all`")
+        if folder.parent.name == "full" and store.origin_of(folder) != corpus.origin:
+            raise InputError(f"{folder} was fitted to another corpus; run the workflow again to rebuild it")
         stored[name] = store.load(folder, object, corpus.origin)
         pending += stored[name].parts if isinstance(stored[name], Hybrid) else []
     return Recommender(corpus, method, stored, Popularity.fit(corpus))

@@ -94,6 +94,10 @@ class Rows(NamedTuple):
         matrix.sum_duplicates()
         return Rows.of_matrix(matrix)
 
+    def repeats(self) -> Floats:
+        """How often each id stands in its row."""
+        return np.asarray(self.weighted(()).summed().matrix()[self.owners, self.ids]).ravel()
+
     def transposed(self) -> "Rows":
         return Rows.of_matrix(self.matrix().T.tocsr(), weighted=len(self.weights) > 0)
 

@@ -5,9 +5,11 @@ import polars as pl
 
 from segue.compiled import compiled
 from segue.data.corpus import Corpus
+from segue.data.ranking import DEPTH
 from segue.data.rows import Flags, Floats, Ints, Rows
 
 METRICS = ("r_precision", "r_precision_artist", "ndcg", "clicks")
+GAINS = 1 / np.log2(np.arange(DEPTH) + 2)
 PAGE = 10
 NO_HIT_CLICKS = 51
 ARTIST_CREDIT = 0.25
@@ -18,11 +20,14 @@ def hits(tracks: Ints, hidden: Rows) -> Flags:
     return _hits(np.ascontiguousarray(tracks), hidden)
 
 
+def ideal_gain(hidden: Rows) -> Floats:
+    return np.cumsum(GAINS)[np.minimum(hidden.lengths, DEPTH) - 1]
+
+
 def ndcg(found: Flags, hidden: Rows) -> Floats:
-    """A hit at rank r gains 1 / log2(r + 1), over the gain of hits at the first min(|hidden|, depth) ranks."""
-    gains = 1 / np.log2(np.arange(found.shape[1]) + 2)
+    """A hit at rank r gains 1 / log2(r + 1), over the gain of hits at the first min(|hidden|, 500) ranks."""
     query, rank = np.nonzero(found)
-    return np.bincount(query, gains[rank], len(found)) / np.cumsum(gains)[np.minimum(hidden.lengths, len(gains)) - 1]
+    return np.bincount(query, GAINS[rank], len(found)) / ideal_gain(hidden)
 
 
 def accuracy(tracks: Ints, hidden: Rows, track_artists: Ints) -> pl.DataFrame:

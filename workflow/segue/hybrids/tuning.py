@@ -11,10 +11,8 @@ from segue.compiled import compiled, in_batches
 from segue.data.queries import Queries
 from segue.data.ranking import DEPTH, Ranking
 from segue.data.rows import Flags, Floats, Ints, Rows
-from segue.evaluation.metrics import hits
+from segue.evaluation.metrics import GAINS, hits, ideal_gain
 from segue.hybrids.tuned import SEED_COUNTS, Tuned, lifted, seed_groups, usable
-
-GAINS = 1 / np.log2(np.arange(DEPTH) + 2)
 
 
 @dataclass(frozen=True)
@@ -35,7 +33,7 @@ class Pool:
         scores[at // DEPTH, slots] = np.hstack([ranking.scaled().scores for ranking in rankings])[query, at]
         relevant[slots] = hits(tracks, hidden)[query, at]
         starts = np.searchsorted(pairs, np.arange(len(tracks) + 1) * hidden.width)
-        return Pool(starts, scores, relevant, np.cumsum(GAINS)[np.minimum(hidden.lengths, DEPTH) - 1])
+        return Pool(starts, scores, relevant, ideal_gain(hidden))
 
     def ndcg(self, weights: Floats) -> Floats:
         """Each query's NDCG under these weights."""
