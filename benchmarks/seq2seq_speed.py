@@ -29,8 +29,9 @@ class PlainTrainer(Trainer):
         self.scaler = torch.amp.GradScaler(enabled=False)
         counts = np.bincount(training.ids, minlength=len(vectors))
         self.ranks = torch.from_numpy(np.argsort(np.argsort(-counts))).to(self.device)
-        cutoffs = [len(vectors) // 50, len(vectors) // 5]
-        self.softmax = torch.nn.AdaptiveLogSoftmaxWithLoss(vectors.shape[1], len(vectors), cutoffs).to(self.device)
+        # Many narrow clusters, which is where the adaptive softmax is fastest.
+        cutoffs = [int(len(vectors) * share) for share in (0.02, 0.06, 0.15, 0.3, 0.5, 0.75)]
+        self.softmax = torch.nn.AdaptiveLogSoftmaxWithLoss(vectors.shape[1], len(vectors), cutoffs, 1.5).to(self.device)
         self.optimiser.add_param_group({"params": list(self.softmax.parameters())})
 
     def loss(self, playlists, rows, rng):
