@@ -1,11 +1,14 @@
 # The report: one page, its tables and figures, and the captions for `snakemake --report`.
 
+from segue.pipeline.inputs import absolute
+from segue.sources.spotify.checkpoint import FILE as CRAWL_FILE
+
 REPORT = RESULTS / "report"
 TEMPLATES = sorted((Path(segue.__file__).parent / "app/report/templates").iterdir())
 SOURCES = {
-    "playlists": INPUTS.playlists / "crawl.sqlite" if INPUTS.kind == "crawl" else INPUTS.playlists,
+    "playlists": INPUTS.playlists / CRAWL_FILE if INPUTS.kind == "crawl" else INPUTS.playlists,
     **{key: path for key in ("challenge", "audio_features", "artist_genres") if (path := getattr(INPUTS, key))},
-    **{f"outside.{name}": Path(OUTSIDE[name]["file"]).expanduser().resolve() for name in OUTSIDE},
+    **{f"outside.{name}": absolute(OUTSIDE[name]["file"]) for name in OUTSIDE},
 }
 # A report gets passed around, so it leaves out what shapes none of its figures and may be private.
 UNREPORTED = {"team", "crawl", "crawl_dir", "results", "replace", *SOURCES}
@@ -32,7 +35,7 @@ rule write_report:
     input:
         # All else comes first, so that the table of time and memory covers every job.
         earlier=list(EVERYTHING),
-        ranking=rankings("large2", "main" if "main" in METHODS else "tuned"),
+        ranking=rankings("large2", "main"),
         checksums=REPORT / "checksums.parquet",
         templates=[given(path) for path in TEMPLATES],
     output:
@@ -51,7 +54,7 @@ rule write_report:
             "rule": sorted(each.name for each in workflow.rules),
             "method": list(METHODS),
             "queries": SAMPLES + ["challenge"] * bool(INPUTS.challenge),
-            "shard": [shard.name for shard in rankings("large2", "tuned")],
+            "shard": [shard.name for shard in rankings("large2", "main")],
             "batch": list(map(str, BATCHES)) if INPUTS.kind in ("demo", "mpd") else [],
             "outsider": list(OUTSIDE),
             "embedding": list(EMBEDDINGS),

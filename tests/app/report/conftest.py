@@ -14,16 +14,11 @@ from segue.data import sampling, store
 from segue.data.ranking import DEPTH, Ranking
 from segue.evaluation.discovery_findings import finding_table, score_table
 from segue.evaluation.tables import category_counts, characteristics, score_sample, write_csv
-from segue.methods import Method, available, declared
+from segue.methods import available, declared
 from segue.pipeline.config import load_config
 from tests.support import ROOT, corpus_of, random_playlists
 
 CONFIG = {"playlists": "mine.csv", "variants": {"idf_knn_500": {"method": "idf_knn", "neighbours": 500}}}
-LATER_STAGES = {
-    "main": Method("", "ranker"),
-    "meta_rerank": Method("", "reranker", "audio features", settings={"base": "switch"}),
-    "creative": Method("", "reranker", "audio features", settings={"base": "main"}),
-}
 # Each method lists the hidden tracks after so many misses.
 MISSES = {"main": 0, "creative": 0, "switch": 10, "meta_rerank": 10, "idf_knn_500": 40}
 USUAL_MISSES = 20
@@ -70,8 +65,8 @@ def write_evaluation(folder, corpus, methods, outside):
 def write_reranking(folder):
     nothing = dict.fromkeys(["changed_share", "ndcg_difference", "ndcg_interval", "clicks_difference"], 0.0)
     thresholds = [{"name": "published", "threshold": 0.15, **nothing, "clicks_interval": None}]
-    for name in ("meta_rerank", "creative"):
-        facts = {"base": LATER_STAGES[name].settings["base"], "coverage_tracks": 0.125, "coverage_entries": 0.375}
+    for name, base in (("meta_rerank", "switch"), ("creative", "main")):
+        facts = {"base": base, "coverage_tracks": 0.125, "coverage_entries": 0.375}
         write_json(folder / f"evaluation/reranking/{name}.json", facts | {"thresholds": thresholds})
 
 
@@ -107,10 +102,11 @@ def build(tmp_path_factory):
         named = {key: getattr(corpus, key).with_columns(name=pl.lit(name, pl.String)) for key in ("tracks", "artists")}
         corpus = replace(corpus, **named, origin=corpus.origin._replace(synthetic=synthetic))
         config = load_config(ROOT, CONFIG) | {"outside": {"theirs": {"sample": "large1", "file": "theirs.csv"}}}
-        methods, lacking = available(declared(config) | LATER_STAGES, ["titles", "audio features"] if name else [])
+        methods, lacking = available(declared(config), ["titles", "audio features"] if name else [])
         write_evaluation(folder, corpus, methods, config["outside"])
         write_reranking(folder)
         write_json(folder / "evaluation/ranker.json", ranker)
+        write_json(folder / "training/small/verdict.json", {"trained": False})
         write_discovery(folder / "discovery/summary", name, name and "rock")
         for method in methods:
             job = {"rule": "fit_model", "wildcards": {"method": method}, "seconds": 1, "cpu_seconds": 2, "peak_mb": 3}

@@ -3,7 +3,7 @@
 import polars as pl
 
 from segue.app.report import published
-from segue.app.report.results import BASELINE, REPORTED, Results
+from segue.app.report.results import BASELINE, MAIN, REPORTED, Results
 from segue.data.masking import CATEGORIES
 from segue.data.sampling import SAMPLES
 from segue.evaluation.comparison import OVERALL, means
@@ -38,7 +38,7 @@ def table_4(results: Results) -> pl.DataFrame:
 
 def clicks_by_seeds(results: Results) -> pl.DataFrame:
     """Figure 2: categories with the same number of seeds are pooled."""
-    shown = [name for name in (*TRACK_METHODS, BASELINE, results.best) if name in results.methods]
+    shown = [*TRACK_METHODS, BASELINE, MAIN]
     seeds = {category.name: str(category.seeds) for category in CATEGORIES if category.seeds}
     scores = results.table(f"{REPORTED}/scores").filter(pl.col("method").is_in(shown), pl.col("category").is_in(seeds))
     pooled = means(scores.with_columns(pl.col("category").replace(seeds)))
@@ -52,8 +52,8 @@ def clicks_by_seeds(results: Results) -> pl.DataFrame:
 def pairs(results: Results) -> list[tuple[str, str, str]]:
     """The sample, the method and the method that it must beat, for each comparison worth showing."""
     bases = [
-        (results.best, BASELINE),
-        (results.best, "tuned"),
+        (MAIN, BASELINE),
+        (MAIN, "tuned"),
         ("tuned", BASELINE),
         *((name, results.methods[name].settings["base"]) for name in results.of_kind("reranker")),
         *((name, variant["method"]) for name, variant in results.config["variants"].items()),
@@ -62,7 +62,7 @@ def pairs(results: Results) -> list[tuple[str, str, str]]:
     outside = [
         (submission["sample"], name, against)
         for name, submission in results.config["outside"].items()
-        for against in (BASELINE, results.best)
+        for against in (BASELINE, MAIN)
     ]
     return [(REPORTED, *pair) for pair in dict.fromkeys(bases)] + outside
 
@@ -93,7 +93,7 @@ def comparisons(results: Results) -> pl.DataFrame:
 
 
 def candidate_recall(results: Results) -> pl.DataFrame:
-    recall = (results.ranker or {}).get("candidate_recall") or {}
+    recall = results.ranker.get("candidate_recall", {})
     return pl.DataFrame(list(recall.items()), {"category": pl.String, "recall": pl.Float64}, orient="row")
 
 
@@ -101,7 +101,7 @@ def reranking(results: Results) -> pl.DataFrame:
     """A row for each re-ranker and threshold."""
     rows = []
     for name in results.of_kind("reranker"):
-        facts = results.facts(f"reranking/{name}")
+        facts = results.facts(f"evaluation/reranking/{name}")
         thresholds = facts.pop("thresholds")
         rows += [{"method": name} | facts | threshold for threshold in thresholds]
     return pl.DataFrame(rows)

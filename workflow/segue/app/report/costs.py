@@ -15,7 +15,7 @@ JOB = pl.Schema(
 # The rules that serve one method without naming it in a wildcard.
 METHOD_OF_RULE = {
     "tune_weights": "tuned",
-    **dict.fromkeys(["index_corpus", "build_examples", "train_ranker", "rank_candidates"], "main"),
+    **dict.fromkeys(["plan_training", "build_examples", "train_ranker", "rank_candidates"], "main"),
 }
 # These name a method, but only use what it has ranked.
 AFTERWARDS = ("write_submission", "measure_reranker")
@@ -45,7 +45,7 @@ def by_method(jobs: pl.DataFrame, results: Results) -> pl.DataFrame:
     def cost(name: str) -> tuple[str, float, float, int]:
         used = _with_parts(results, [name])
         tuned = [each for each in used if results.methods[each].kind in ("tuned", "reranker")]
-        tuned_on = _with_parts(results, [part for each in tuned for part in results.methods[each].parts])
+        tuned_on = _with_parts(results, [part for each in tuned for part in results.parts(each)])
         preparing = local.filter(
             method.is_in(used) & queries.is_null() | method.is_in(tuned_on) & (queries == "large1")
         )
@@ -61,4 +61,4 @@ def by_method(jobs: pl.DataFrame, results: Results) -> pl.DataFrame:
 
 
 def _with_parts(results: Results, names: Collection[str]) -> set[str]:
-    return {*names}.union(*(_with_parts(results, results.methods[name].parts) for name in names))
+    return {*names}.union(*(_with_parts(results, results.parts(name)) for name in names))

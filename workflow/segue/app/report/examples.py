@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from segue.app.report.results import REPORTED, Results
+from segue.app.report.results import MAIN, REPORTED, Results
 from segue.data import store
 from segue.data.corpus import Corpus
 from segue.data.masking import Answers
@@ -21,7 +21,7 @@ def continuations(results: Results, ranking: Ranking) -> pl.DataFrame:
     corpus = Corpus.load(results.folder / "corpora/local")
     queries = store.load(results.folder / "queries" / REPORTED, Queries, corpus.origin)
     answers = store.load(results.folder / "answers" / REPORTED, Answers, corpus.origin)
-    scores = results.table(f"{REPORTED}/scores").filter(method=results.best).with_row_index("row").sort("ndcg", "row")
+    scores = results.table(f"{REPORTED}/scores").filter(method=MAIN).with_row_index("row").sort("ndcg", "row")
     groups = [group for category in CATEGORIES if len(group := scores.filter(category=category))]
 
     tables = []

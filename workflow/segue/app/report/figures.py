@@ -48,13 +48,13 @@ def clicks_by_seeds(table: pl.DataFrame) -> bytes:
 
 
 @matplotlib.rc_context(STYLE)
-def accuracy_by_cost(table: pl.DataFrame, best: str) -> bytes:
+def accuracy_by_cost(table: pl.DataFrame, marked: str) -> bytes:
     """`table` is sorted by NDCG, so labels that are spread down the margin keep their order."""
     figure, axes = _canvas(height=max(3.8, 0.22 * len(table)))
     points = table.select("method", "cpu_seconds", "ndcg").iter_rows()
     for (method, seconds, ndcg), height in zip(points, np.linspace(0.98, 0.02, len(table)), strict=True):
-        colour = ACCENT if method == best else INK
-        axes.plot(seconds, ndcg, "o", color=colour, markersize=7 if method == best else 4.5, zorder=4)
+        colour = ACCENT if method == marked else INK
+        axes.plot(seconds, ndcg, "o", color=colour, markersize=7 if method == marked else 4.5, zorder=4)
         line = {"arrowstyle": "-", "color": FAINT, "linewidth": 0.8, "relpos": (0, 0.5)}
         axes.annotate(method, (seconds, ndcg), (1.06, height), "data", "axes fraction", line, va="center", color=colour)
     axes.set(xscale="log", xlabel="CPU seconds to prepare and rank", ylabel="NDCG")

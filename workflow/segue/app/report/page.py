@@ -11,7 +11,7 @@ import yaml
 
 from segue.app.cells import as_text
 from segue.app.report import accuracy, costs, examples, figures, provenance
-from segue.app.report.results import BASELINE, REPORTED, Results
+from segue.app.report.results import BASELINE, MAIN, REPORTED, Results
 from segue.data.masking import CATEGORIES
 from segue.data.ranking import Ranking
 from segue.evaluation.tables import TOP, write_csv
@@ -27,7 +27,7 @@ class Report:
 
     @staticmethod
     def of(results: Results, jobs: pl.DataFrame, ranking: Ranking, checksums: pl.DataFrame) -> "Report":
-        """`ranking` is the best method's, of the reported sample."""
+        """`ranking` is that of `main`, of the reported sample."""
         tables = {
             "table3": accuracy.table_3(results),
             "table4": accuracy.table_4(results),
@@ -48,7 +48,7 @@ class Report:
         if len(tables["figure2"]):
             drawn["figure2"] = figures.clicks_by_seeds(tables["figure2"])
         if len(tables["method_costs"]):
-            drawn["method_costs"] = figures.accuracy_by_cost(tables["method_costs"], results.best)
+            drawn["method_costs"] = figures.accuracy_by_cost(tables["method_costs"], MAIN)
         return Report(results, tables, drawn)
 
     def html(self) -> str:
@@ -64,7 +64,7 @@ class Report:
             "results": self.results,
             "tables": self.tables,
             "figures": {name: base64.b64encode(svg).decode() for name, svg in self.figures.items()},
-            "best": self.results.best,
+            "main": MAIN,
             "baseline": BASELINE,
             "reported": REPORTED,
             "full_mpd": accuracy.is_full_mpd(self.results),

@@ -12,7 +12,7 @@ import polars as pl
 from segue.hashing import file_checksum
 
 PACKAGES = (
-    *("segue", "snakemake", "numpy", "scipy", "polars", "numba", "implicit", "lightgbm", "optuna"),
+    *("segue", "snakemake", "numpy", "scipy", "polars", "numba", "implicit", "optuna"),
     *("nltk", "rapidfuzz", "gensim", "torch", "scikit-learn", "annoy"),
 )
 

@@ -15,7 +15,8 @@ from segue.methods import Method
 
 # Nothing is tuned on this sample.
 REPORTED = "large2"
-BASELINE = "switch"
+# The headline's pair is fixed beforehand, not picked by its scores.
+MAIN, BASELINE = "main", "switch"
 TEXT = ("sample", "method", "against", "category", "metric")
 
 
@@ -32,10 +33,8 @@ class Results:
     def origin(self) -> Origin:
         return store.origin_of(self.folder / "corpora/full")
 
-    @property
-    def best(self) -> str:
-        """The method that the headline is about: fixed beforehand, not picked by its score."""
-        return "main" if "main" in self.methods else "tuned"
+    def parts(self, method: str) -> list[str]:
+        return ["tuned"] if method == MAIN and not self.ranker["trained"] else self.methods[method].parts
 
     def of_kind(self, kind: str) -> list[str]:
         return [name for name, method in self.methods.items() if method.kind == kind]
@@ -46,16 +45,11 @@ class Results:
         return table.drop("synthetic", strict=False).cast({cs.exclude(TEXT): pl.Float64})
 
     def facts(self, name: str) -> dict[str, Any]:
-        """A JSON file of the evaluation."""
-        return json.loads((self.folder / f"evaluation/{name}.json").read_bytes())
+        return json.loads((self.folder / f"{name}.json").read_bytes())
 
     @cached_property
-    def ranker(self) -> dict[str, Any] | None:
-        return self.facts("ranker") if self.of_kind("ranker") else None
-
-    @cached_property
-    def discovery(self) -> dict[str, Any]:
-        return json.loads((self.folder / "discovery/summary/summary.json").read_bytes())
+    def ranker(self) -> dict[str, Any]:
+        return self.facts("evaluation/ranker")
 
     def discovery_tables(self) -> dict[str, pl.DataFrame]:
         summary = self.folder / "discovery/summary"
