@@ -3,6 +3,7 @@ import time
 import pytest
 
 from segue.errors import InputError
+from segue.sources.spotify.playlists import Playlists
 from tests.standin import crawler
 from tests.standin.api import error
 from tests.standin.catalogue import Catalogue, id_of
@@ -99,3 +100,15 @@ def test_an_outage_ends_the_run_early(server, crawl):
     with pytest.raises(InputError, match="keep failing, the last with no reply"):
         crawl(attempts=1)
     assert len(server.asked) < 60
+
+
+def test_an_interrupt_in_the_middle_of_a_save_leaves_no_half_page(undisturbed, crawl, folder, monkeypatch):
+    def interrupted(*arguments, save=Playlists.save):
+        save(*arguments)
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(InputError, match="interrupted"):
+        patch.setattr(Playlists, "save", interrupted)
+        crawl()
+    crawl()
+    assert fetched(folder) == undisturbed

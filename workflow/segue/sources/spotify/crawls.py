@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
+from segue.errors import InputError
 from segue.sources.spotify.checkpoint import Checkpoint, require_crawl, writing
 from segue.sources.spotify.engine import Closed, Run
 from segue.sources.spotify.lookups import AudioFeatures, Genres
@@ -74,6 +75,8 @@ def _opened(folder: Path, service: Spotify | ReccoBeats) -> Iterator[Checkpoint]
     with writing(folder, is_stand_in(service.url)) as crawl:
         try:
             yield crawl
+        except KeyboardInterrupt:
+            raise InputError("interrupted. What was fetched is saved; run the same command to go on") from None
         finally:
             crawl.db.rollback()
             for kind, counts in crawl.summary().items():
