@@ -12,8 +12,9 @@ from segue.errors import InputError
 from segue.hashing import code_hash, digest, file_fingerprint, module_file
 from segue.methods import available, declared
 from segue.pipeline.config import load_config
-from segue.pipeline.folder import check_owner, claim
+from segue.pipeline.folder import check_owner, check_run, claim
 from segue.pipeline.inputs import find_inputs
+from segue.pipeline.records import is_finished
 
 
 @contextlib.contextmanager
@@ -50,6 +51,8 @@ with plain_errors():
     check_owner(RESULTS, INPUTS.source, CONFIG["replace"])
     METHODS, LACKING = available(declared(CONFIG), INPUTS.have)
     check_targets()
+    if workflow.remote_exec:
+        check_run(RESULTS)
 
 CORPUS = RESULTS / "corpora/full"
 CORPUS_OF = {"challenge": "full", "large1": "local", "large2": "local", "small": "small"}
@@ -158,14 +161,10 @@ def equip(each):
         return digest([values, describe_input(inputs, wildcards), code_hash(code)])
 
     def clock(wildcards):
-        wanted = stamp(wildcards)
-        with contextlib.suppress(OSError, ValueError):
-            if json.loads(Path(record(wildcards)).read_bytes())["stamp"] == wanted:
-                return ancient(str(CLOCK))
-        return str(CLOCK)
+        return ancient(str(CLOCK)) if is_finished(RESULTS, Path(record(wildcards)), stamp(wildcards)) else str(CLOCK)
 
     each.set_input(clock=clock)
-    each.set_params(stamp=stamp, record=record)
+    each.set_params(stamp=stamp, record=record, results=lambda _: str(RESULTS))
     each.log_modifier = each.benchmark_modifier = each.input_modifier = each.output_modifier
     each.set_log(str(RESULTS / "logs" / f"{job_name}.log"))
     each.benchmark = str(RESULTS / "benchmarks" / f"{job_name}.tsv")
@@ -174,8 +173,9 @@ def equip(each):
 
 
 def equip_rules():
-    CLOCK.mkdir(parents=True, exist_ok=True)
-    os.utime(CLOCK)
+    if workflow.is_main_process:
+        CLOCK.mkdir(parents=True, exist_ok=True)
+        os.utime(CLOCK)
     for each in workflow.rules:
         if each.script:
             equip(each)

@@ -2,12 +2,16 @@
 
 import fcntl
 import json
+import os
+import secrets
 from pathlib import Path
 from typing import IO
 
 from segue.errors import InputError
 
 MARKER = "source.json"
+# Holds the name of the latest run, which its jobs inherit in a variable.
+RUN_FILE, RUN_VARIABLE = ".run", "SEGUE_RUN"
 DEMO = "the demo data"
 # A folder that holds one of these but no marker is somebody else's, and a run would replace them.
 OUR_NAMES = ("corpora", "models", "rankings", "submissions", "evaluation", "discovery", "demo", "report", "report.html")
@@ -35,14 +39,24 @@ def check_owner(results: Path, source: str, replace: bool) -> None:
 
 
 def claim(results: Path, source: str) -> IO[str]:
-    """Mark the folder as this source's, and lock it for as long as the returned file is open."""
-    results.mkdir(parents=True, exist_ok=True)
-    lock = (results / ".lock").open("w")
+    """Mark the folder as this source's and this run's, and lock it for as long as the returned file is open."""
     try:
+        results.mkdir(parents=True, exist_ok=True)
+        lock = (results / ".lock").open("w")
         fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        os.environ[RUN_VARIABLE] = secrets.token_hex(8)
+        (results / RUN_FILE).write_text(os.environ[RUN_VARIABLE])
+        draft = results / f".{MARKER}"
+        draft.write_text(json.dumps({"format": 1, "playlists": source, "synthetic": source == DEMO}))
+        draft.replace(results / MARKER)
     except BlockingIOError:
         raise InputError(f"another run is working in {results}; run the same command again when it has ended") from None
-    draft = results / f".{MARKER}"
-    draft.write_text(json.dumps({"format": 1, "playlists": source, "synthetic": source == DEMO}))
-    draft.replace(results / MARKER)
+    except OSError as error:
+        raise InputError(f"results={results} cannot be locked and written to: {error}") from None
     return lock
+
+
+def check_run(results: Path) -> None:
+    """Stop a job that a killed run left behind, once a later run has claimed the folder."""
+    if RUN_VARIABLE in os.environ and os.environ[RUN_VARIABLE] != (results / RUN_FILE).read_text():
+        raise InputError(f"this job belongs to an earlier run, and a later one has taken over {results}")

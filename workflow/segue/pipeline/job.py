@@ -1,6 +1,6 @@
 """What every rule's script runs inside: its log, its plain errors, its outputs' safe arrival."""
 
-import errno
+import faulthandler
 import fcntl
 import json
 import logging
@@ -17,6 +17,9 @@ from types import SimpleNamespace
 from typing import Any
 
 from segue.errors import InputError
+from segue.pipeline.faults import described, known_cause
+from segue.pipeline.folder import check_run
+from segue.pipeline.records import file_sizes
 
 log = logging.getLogger("segue")
 
@@ -35,63 +38,75 @@ class Job:
 @contextmanager
 def job() -> Iterator[Job]:
     snakemake = sys.modules["__main__"].snakemake
-    started = time.perf_counter()
-    _start_log(Path(snakemake.log[0]))
-    record = Path(snakemake.params.record)
-    record.parent.mkdir(parents=True, exist_ok=True)
+    results, record = Path(snakemake.params.results), Path(snakemake.params.record)
     outputs = {name: Path(path) for name, path in snakemake.output.items()}
-    staged = {name: path.parent / f".{path.name}.partial" / path.name for name, path in outputs.items()}
     inputs = {name: Path(f) if isinstance(f, str) else list(map(Path, f)) for name, f in snakemake.input.items()}
+    try:
+        _start_log(Path(snakemake.log[0]))
+        record.parent.mkdir(parents=True, exist_ok=True)
+        with record.open("a") as record_file:
+            # A job can outlive a killed workflow: wait for it rather than share its files.
+            fcntl.flock(record_file, fcntl.LOCK_EX)
+            check_run(results)
+            record_file.truncate(0)
+            started = time.perf_counter()
+            with _staged(outputs) as staged:
+                yield Job(SimpleNamespace(**inputs), staged, snakemake.params, snakemake.wildcards, snakemake.threads)
+                check_run(results)
+            json.dump(_record(snakemake, results, time.perf_counter() - started), record_file)
+    except (KeyboardInterrupt, SystemExit):
+        raise
+    except BaseException as error:  # A panic in polars is no Exception.
+        _explain(error, snakemake.rule)
+        sys.exit(1)
 
-    with record.open("a") as record_file:
-        # A job can outlive a killed workflow: wait for it rather than share its files.
-        fcntl.flock(record_file, fcntl.LOCK_EX)
-        record_file.truncate(0)
-        try:
-            for path in staged.values():
-                shutil.rmtree(path.parent, ignore_errors=True)
-                path.parent.mkdir(parents=True)
-            yield Job(
-                SimpleNamespace(**inputs),
-                SimpleNamespace(**staged),
-                snakemake.params,
-                snakemake.wildcards,
-                snakemake.threads,
-            )
-            for name, path in outputs.items():
-                shutil.rmtree(path, ignore_errors=True)
-                staged[name].replace(path)
-        except Exception as error:
-            _explain(error, snakemake.rule)
-            sys.exit(1)
-        finally:
-            for path in staged.values():
-                shutil.rmtree(path.parent, ignore_errors=True)
-        json.dump(_record(snakemake, time.perf_counter() - started), record_file)
+
+@contextmanager
+def _staged(outputs: dict[str, Path]) -> Iterator[SimpleNamespace]:
+    staged = {name: path.parent / f".{path.name}.partial" / path.name for name, path in outputs.items()}
+    try:
+        for path in staged.values():
+            shutil.rmtree(path.parent, ignore_errors=True)
+            path.parent.mkdir(parents=True)
+        yield SimpleNamespace(**staged)
+        for name, path in outputs.items():
+            shutil.rmtree(path, ignore_errors=True)
+            staged[name].replace(path)
+    finally:
+        for path in staged.values():
+            shutil.rmtree(path.parent, ignore_errors=True)
 
 
 def _start_log(path: Path) -> None:
     """All messages go to the log file; warnings and errors go to the terminal too."""
-    file, terminal = logging.FileHandler(path, "w", "utf-8"), logging.StreamHandler()
-    file.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s"))
+    file = path.open("a", encoding="utf-8", errors="backslashreplace")
+    file.truncate(0)
+    # Native code writes its last words to descriptor 2 before it aborts, so that becomes the log.
+    sys.stderr = os.fdopen(os.dup(2), "w", buffering=1, errors="backslashreplace")
+    os.dup2(file.fileno(), 2)
+    faulthandler.enable(2)
+    full, terminal = logging.StreamHandler(file), logging.StreamHandler()
+    full.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s"))
     terminal.setFormatter(logging.Formatter("segue: %(message)s"))
     terminal.setLevel(logging.WARNING)
-    logging.basicConfig(handlers=[file, terminal], force=True)
+    logging.basicConfig(handlers=[full, terminal], force=True)
+    # A full disk takes the log too, and must not bury the terminal's message in tracebacks.
+    logging.raiseExceptions = False
     log.setLevel(os.environ.get("SEGUE_LOG_LEVEL", "INFO").upper())
 
 
-def _explain(error: Exception, rule: str) -> None:
+def _explain(error: BaseException, rule: str) -> None:
+    """A job's last word is its log's only critical line."""
     if isinstance(error, InputError):
-        log.error("%s", error)
-    elif isinstance(error, MemoryError):
-        log.error("%s ran out of memory: %s", rule, error)
-    elif isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EFBIG, errno.EDQUOT, errno.EROFS):
-        log.error("%s could not write its output: %s", rule, error)
+        log.critical("%s", error)
+    elif cause := known_cause(described(error)):
+        log.info("where it happened", exc_info=error)
+        log.critical("%s %s", rule, cause)
     else:
-        log.exception("%s failed", rule)
+        log.critical("%s failed", rule, exc_info=error)
 
 
-def _record(snakemake: Any, seconds: float) -> dict[str, Any]:
+def _record(snakemake: Any, results: Path, seconds: float) -> dict[str, Any]:
     usage = [resource.getrusage(who) for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)]
     return {
         "stamp": snakemake.params.stamp,
@@ -101,4 +116,6 @@ def _record(snakemake: Any, seconds: float) -> dict[str, Any]:
         "seconds": round(seconds, 3),
         "cpu_seconds": round(sum(u.ru_utime + u.ru_stime for u in usage), 3),
         "peak_mb": max(u.ru_maxrss for u in usage) // (2**20 if sys.platform == "darwin" else 2**10),
+        "inputs": [os.path.relpath(path, results) for path in snakemake.input if Path(path).is_relative_to(results)],
+        "outputs": {os.path.relpath(path, results): file_sizes(Path(path)) for path in snakemake.output},
     }

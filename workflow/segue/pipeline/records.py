@@ -1,0 +1,23 @@
+"""The record that a finished job leaves in the results folder. An empty record is an unfinished job."""
+
+import json
+from pathlib import Path
+
+
+def file_sizes(output: Path) -> dict[str, int]:
+    files = sorted(output.rglob("*")) if output.is_dir() else [output]
+    return {str(file.relative_to(output)): file.stat().st_size for file in files if file.is_file()}
+
+
+def is_finished(results: Path, record: Path, stamp: str) -> bool:
+    """Whether the job finished under this stamp, and what is left of its outputs is whole."""
+    try:
+        facts = json.loads(record.read_bytes())
+        return facts["stamp"] == stamp and all(
+            (results / output / file).stat().st_size == size
+            for output, sizes in facts.get("outputs", {}).items()
+            if (results / output).exists()
+            for file, size in sizes.items()
+        )
+    except (OSError, ValueError):
+        return False
