@@ -75,10 +75,10 @@ def block(space: Space, members: Ints, numbering: Numbering) -> Block:
 
 
 @compiled
-def gather(block: Block, values: Floats, count: int) -> Floats:
-    """For each of the first `count` neighbours, the sum of its terms' values."""
-    sums = np.empty(count, np.float32)
-    for i in range(count):
+def gather(block: Block, values: Floats) -> Floats:
+    """For each neighbour, the sum of its terms' values."""
+    sums = np.empty_like(block.scales)
+    for i in range(len(sums)):
         total = np.float32(0)
         for at in range(np.uint64(block.starts[i]), np.uint64(block.starts[i + 1])):
             total += values[block.ids[at]]
@@ -103,31 +103,13 @@ def cosines(block: Block, query: Floats) -> Floats:
     for term, frequency in enumerate(query):
         values[term] = frequency * block.weights[term]
         square += frequency * values[term]
-    return gather(block, values, len(block.scales)) * block.scales / np.float32(np.sqrt(square))
+    return gather(block, values) * block.scales / np.float32(np.sqrt(square))
 
 
 @compiled
 def gram_product(tracks: Block, artists: Block, votes: Floats) -> Floats:
-    """The matrix of the first neighbours' cosines with one another, times `votes`."""
+    """The matrix of the neighbours' cosines with one another, by tracks plus by artists, times `votes`."""
     total = np.zeros(len(votes), np.float32)
     for space in (tracks, artists):
-        scales = space.scales[: len(votes)]
-        total += gather(space, scatter(space, votes * scales) * space.weights, len(votes)) * scales
+        total += gather(space, scatter(space, votes * space.scales) * space.weights) * space.scales
     return total
-
-
-@compiled
-def ridge(tracks: Block, artists: Block, similarities: Floats, penalty: float, steps: int) -> Floats:
-    """The mix of the first neighbours that best rebuilds the query, by conjugate gradients."""
-    mix, residual, direction = np.zeros_like(similarities), similarities.copy(), similarities.copy()
-    error = (residual * residual).sum()
-    for _ in range(steps):
-        if error < 1e-12:
-            break
-        image = gram_product(tracks, artists, direction) + np.float32(penalty) * direction
-        step = error / (direction * image).sum()
-        mix += step * direction
-        residual -= step * image
-        error, previous = (residual * residual).sum(), error
-        direction = residual + error / previous * direction
-    return mix

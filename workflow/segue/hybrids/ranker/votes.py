@@ -4,18 +4,17 @@ import numpy as np
 
 from segue.compiled import compiled
 from segue.data.rows import Floats
-from segue.hybrids.ranker.blocks import cosines, gather, gram_product, ridge
+from segue.hybrids.ranker.blocks import cosines, gather, gram_product
 from segue.hybrids.ranker.index import Index
 from segue.hybrids.ranker.neighbourhood import Neighbourhood
 from segue.hybrids.ranker.seeds import COUNT, FAR, NEAR
 
 # A number is the power that the similarity is raised to. The first ones are also summed by artist.
 VOTES = (
-    "tracks.2", "artists.2", "artists.4", "recent.artists", "title.6", "overall.ordinary", "feedback.3", "ridge.mix",
-    "tracks.1", "tracks.rare", "albums.2", "recent.tracks", "title.2", "overall.4", "feedback.8", "title.feedback",
+    "tracks.2", "artists.2", "artists.4", "recent.artists", "title.6", "overall.ordinary", "feedback.3", "tracks.rare",
+    "tracks.1", "albums.2", "recent.tracks", "title.2", "overall.4", "feedback.8", "title.feedback",
 )  # fmt: skip
 ARTIST_VOTES = 8
-RIDGE_NEIGHBOURS, RIDGE_PENALTY, RIDGE_STEPS = 600, 4.0, 5
 # A typical playlist's norm, which brings votes near 1.
 NORM = 50
 
@@ -46,9 +45,8 @@ def votes(index: Index, around: Neighbourhood) -> Floats:
             on_album[track] = np.sqrt(
                 tracks.weights[track] * around.seed_albums[COUNT, album] / around.seed_tracks.shape[1]
             )
-    by_rare_track, by_album = gather(tracks, rarity, len(overall)), gather(tracks, on_album, len(overall))
+    by_rare_track, by_album = gather(tracks, rarity), gather(tracks, on_album)
 
-    mix = ridge(tracks, artists, overall[:RIDGE_NEIGHBOURS], RIDGE_PENALTY, RIDGE_STEPS)
     # Feedback is a neighbour's likeness to the other neighbours, which reaches past the seeds themselves.
     lead = overall * overall / (overall * overall).sum()
     with_itself = gram_product(tracks, artists, lead)
@@ -60,8 +58,8 @@ def votes(index: Index, around: Neighbourhood) -> Floats:
         values = (
             10.0 * by_track[i] ** 2, 1.0 * by_artist[i] ** 2, 10.0 * by_artist[i] ** 4, 1.0 * by_late_artist[i] ** 2,
             1.0 * title**6, 1.0 * overall[i] ** 2 * around.ordinary[i], feedback**3,
-            10.0 * mix[i] * tracks.scales[i] * NORM / weight if i < len(mix) else 0.0,
-            1.0 * by_track[i], 1.0 * by_rare_track[i] / weight, 1.0 * (by_album[i] * tracks.scales[i]) ** 2,
+            1.0 * by_rare_track[i] / weight,
+            1.0 * by_track[i], 1.0 * (by_album[i] * tracks.scales[i]) ** 2,
             10.0 * by_late_track[i] ** 2, 1.0 * title**2, 10.0 * overall[i] ** 4, feedback**8, (title * feedback) ** 2,
         )  # fmt: skip
         for lane, value in enumerate(values):

@@ -1,0 +1,92 @@
+"""The whole workflow on a small demo, and then that nothing of LARGE2's answers leaks into it."""
+
+import gzip
+import json
+import os
+
+import numpy as np
+import polars as pl
+import pytest
+
+from segue.data import store
+from segue.data.corpus import Corpus
+from segue.data.masking import Answers
+from segue.data.queries import Queries
+from segue.evaluation.outside import read_submission
+from segue.hashing import file_checksum
+from segue.methods import REGISTRY
+from segue.recommender import load
+from tests.support import planned, snakemake
+
+CONFIG = {
+    "demo": {"playlists": 1000, "challenge": 20},
+    "results": "out",
+    "methods": {"main": {"neighbours": 100, "candidates": 500, "queries": 800, "units": 16}, "tuned": {"evaluations": 30}},
+}
+
+
+@pytest.fixture(scope="module")
+def out(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("whole")
+    (folder / "config.json").write_text(json.dumps(CONFIG))
+    snakemake(folder, "--configfile", "config.json")
+    return folder / "out"
+
+
+def test_every_method_gives_a_valid_submission_that_the_library_repeats(out):
+    corpus, queries = Corpus.load(out / "corpora/full"), store.load(out / "queries/challenge", Queries)
+    for method in REGISTRY:
+        path = out / f"submissions/{method}.csv.gz"
+        first, second = gzip.decompress(path.read_bytes()).decode().splitlines()[:2]
+        assert first.split(",")[2] == ("creative" if method in ("creative", "meta_rerank") else "main")
+        assert "synthetic" in second
+        assert np.array_equal(read_submission(path, queries, corpus).tracks, load(out, method).rank(queries).tracks)
+
+
+def test_every_method_is_scored_and_reported(out):
+    table = pl.read_csv(out / "evaluation/large2/methods.csv")
+    ndcg = dict(table.select("method", "ndcg").iter_rows())
+    assert list(ndcg) == list(REGISTRY)
+    assert min(ndcg["switch"], ndcg["main"]) > ndcg["popularity"]
+    assert table["synthetic"].all()
+    assert json.loads((out / "evaluation/ranker.json").read_text())["candidate_recall"]["all"] > 0.1
+    assert "synthetic" in (out / "report.html").read_text().lower()
+
+
+def test_a_corpus_too_small_to_train_on_gets_tuned(out):
+    assert "main is tuned" in (out / "logs/plan_training/small.log").read_text()
+    ndcg = dict(pl.read_csv(out / "evaluation/small/methods.csv").select("method", "ndcg").iter_rows())
+    assert ndcg["main"] == pytest.approx(ndcg["tuned"], abs=1e-3)
+
+
+def test_a_second_run_has_nothing_to_do(out):
+    assert not planned(out.parent, "--configfile", "config.json")
+
+
+def learned(out):
+    """Every file that comes from the local corpus, but for manifests, which name the whole corpus."""
+    folders = ["models/local", "training/local", "hybrids", "rankings/large1", "rankings/large2"]
+    files = [path for folder in folders for path in (out / folder).rglob("*.*") if path.name != store.MANIFEST]
+    hybrids = {path.name: store.read_manifest(path)["value"] for path in (out / "hybrids").iterdir()}
+    return {str(path.relative_to(out)): file_checksum(path) for path in files} | hybrids
+
+
+def test_large2s_hidden_tracks_change_no_model_weight_or_ranking(out):
+    before, scores = learned(out), pl.read_csv(out / "evaluation/large2/scores.csv")
+    corpus, queries = Corpus.load(out / "corpora/full"), store.load(out / "queries/large2", Queries)
+    hidden, sequences = store.load(out / "answers/large2", Answers).hidden, corpus.sequences
+    warm, rng = np.flatnonzero(Corpus.load(out / "corpora/local").track_counts), np.random.default_rng(0)
+    for row, playlist in enumerate(queries.playlists["pid"]):
+        tracks = sequences.row(playlist)
+        secret = np.isin(tracks, hidden.row(row))
+        tracks[secret] = rng.choice(np.setdiff1d(warm, tracks), secret.sum())
+    corpus.with_sequences(corpus.playlists, sequences).save(out / "corpora/full")
+    # The corpus is now newer than all that comes from it, except the samples' membership.
+    for name in ("corpora/full/.snakemake_timestamp", "queries/challenge/.snakemake_timestamp", *(out / "samples").iterdir()):
+        os.utime(out / name)
+
+    printed = snakemake(out.parent, "--configfile", "config.json", "--", "out/evaluation/large2/scores.csv")
+    assert "draw_samples" not in printed
+    assert all(rule in printed for rule in ("fit_model", "tune_weights", "build_examples", "train_ranker", "tune_reranker"))
+    assert pl.read_csv(out / "evaluation/large2/scores.csv")["ndcg"].mean() < scores["ndcg"].mean()
+    assert learned(out) == before
