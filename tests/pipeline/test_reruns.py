@@ -146,3 +146,15 @@ def test_bad_input_gets_one_plain_message_and_leaves_no_output(project):
     assert f"{path} is cut short" in (project.folder / "broken/logs/ingest_slices/0.log").read_text()
     assert {part.name for part in (project.folder / "broken/parts").iterdir()} <= {"1"}
     assert "segue: challenge=absent.json: there is no such file" in project.run("challenge=absent.json", fails=True)
+
+
+@pytest.mark.parametrize(
+    ("target", "message"),
+    [
+        ("data/../out/submissions/switch.csv.gz", "as out/submissions/switch.csv.gz"),
+        ("out/submissions/creative.csv.gz", "no submission for creative: it needs audio features"),
+        ("other/submissions/switch.csv.gz", "is not under results=out"),
+    ],
+)
+def test_a_target_that_no_rule_would_match_is_refused(project, target, message):
+    assert message in snakemake(project.folder, *project.arguments()[:-1], target, root=project.root, fails=True)

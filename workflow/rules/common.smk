@@ -15,6 +15,7 @@ from segue.pipeline.config import load_config
 from segue.pipeline.folder import check_owner, check_run, claim
 from segue.pipeline.inputs import find_inputs
 from segue.pipeline.records import is_finished
+from segue.pipeline.targets import named_targets
 
 
 @contextlib.contextmanager
@@ -27,9 +28,16 @@ def plain_errors():
         sys.exit(1)
 
 
+def submissions(methods):
+    if not INPUTS.challenge:
+        with plain_errors():
+            raise InputError("a submission needs a challenge set: add challenge=FILE to --config")
+    return [RESULTS / f"submissions/{method}.csv.gz" for method in methods]
+
+
 def check_targets():
     """Snakemake takes an existing file that no rule matches as up to date."""
-    for target in map(Path, workflow.dag_settings.targets if workflow.dag_settings else ()):
+    for target in map(Path, named_targets()):
         if target.resolve().is_relative_to(RESULTS.resolve()):
             proper = RESULTS / target.resolve().relative_to(RESULTS.resolve())
             if target != proper and len(target.parts) > 1:
@@ -38,8 +46,8 @@ def check_targets():
             if target.parent.name == "submissions" and method not in METHODS:
                 why = f"it needs {LACKING[method]}" if method in LACKING else f"the methods are {', '.join(METHODS)}"
                 raise InputError(f"there is no submission for {method}: {why}")
-            if target.parent.name == "submissions" and not INPUTS.challenge:
-                raise InputError("a submission needs a challenge set: add challenge=FILE to --config")
+            if target.parent.name == "submissions":
+                submissions([method])
         elif target.parent.name == "submissions":
             raise InputError(f"the target {target} is not under results={RESULTS}")
 
@@ -108,13 +116,6 @@ def all_rankings(queries, methods):
 def stored_method(corpus, method):
     fitted = METHODS[method].kind in ("model", "searched", "ranker")
     return RESULTS / (f"models/{corpus}/{method}" if fitted else f"hybrids/{method}")
-
-
-def submissions(methods):
-    if not INPUTS.challenge:
-        with plain_errors():
-            raise InputError("a submission needs a challenge set: add challenge=FILE to --config")
-    return [RESULTS / f"submissions/{method}.csv.gz" for method in methods]
 
 
 def trainable(corpus):
