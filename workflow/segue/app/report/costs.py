@@ -57,7 +57,7 @@ def by_method(jobs: pl.DataFrame, results: Results) -> pl.DataFrame:
     costs = pl.DataFrame(list(map(cost, results.methods)), columns, orient="row")
     table = results.table(f"{REPORTED}/methods").select("method", "ndcg").join(costs, "method")
     table = table.with_columns(cpu_seconds=pl.col("preparing_seconds") + pl.col("ranking_seconds"))
-    return table.sort("ndcg", "method", descending=[True, False])
+    return table.with_columns(pl.col("^.*_seconds$").round(3)).sort("ndcg", "method", descending=[True, False])
 
 
 def _with_parts(results: Results, names: Collection[str]) -> set[str]:
