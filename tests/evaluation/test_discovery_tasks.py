@@ -5,7 +5,7 @@ from scipy import stats
 
 from segue.data.rows import Rows
 from segue.evaluation import discovery_tasks as tasks
-from segue.evaluation.discovery_findings import finding_table, interval
+from segue.evaluation.discovery_findings import finding_table, interval, score_table
 from segue.evaluation.halves import halves, merit, next_ten, reciprocal_ranks
 
 
@@ -74,6 +74,11 @@ def test_the_interval_is_students():
     values = np.random.default_rng(0).random(12)
     assert interval(values)[1:] == pytest.approx(tuple(stats.ttest_1samp(values, 0).confidence_interval()))
     assert interval(values[:1])[1:] == (None, None)
+
+
+def test_a_scores_interval_stays_between_0_and_1():
+    table = score_table({"sif": {"genre": np.array([0, 1.0])}}, {"genre": 0.3})
+    assert table.rows() == [("genre", "sif", 0.5, 0, 1, 0.3, 2, 0.97)]
 
 
 def test_findings_are_reported_as_they_fall():

@@ -46,7 +46,7 @@ class Material:
 
 
 def load_embedding(folder: Path, like: store.Origin) -> Embedding:
-    return store.load(folder, Embedding, like)  # type: ignore[type-abstract]
+    return store.load(folder, Embedding, like)
 
 
 def numbered(counts: Ints) -> Ints:

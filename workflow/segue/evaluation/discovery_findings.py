@@ -50,7 +50,8 @@ def score_table(values: Values, chances: dict[str, float]) -> pl.DataFrame:
         for name, scores in values.items()
     ]
     columns = ["task", "embedding", "score", "low", "high", "chance", "queries", "paper"]
-    return pl.DataFrame(rows, columns, orient="row", schema_overrides=NUMBERS | {"paper": pl.Float64})
+    table = pl.DataFrame(rows, columns, orient="row", schema_overrides=NUMBERS | {"paper": pl.Float64})
+    return table.with_columns(pl.col("low", "high").clip(0, 1))
 
 
 def finding_table(values: Values) -> pl.DataFrame:
