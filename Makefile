@@ -2,13 +2,17 @@ PYTHON ?= python3
 CORES ?= all
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 
-.PHONY: run test lint
+.PHONY: run test test-cluster lint
 
 run: .venv/installed
 	snakemake --cores $(CORES)
 
 test: lint
 	pytest -n 2 --dist loadfile
+
+# As root: starts a Slurm of its own, on loopback.
+test-cluster: .venv/installed
+	tests/cluster/with-slurm pytest tests/cluster/on_slurm.py
 
 lint: .venv/installed
 	ruff check .

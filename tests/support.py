@@ -94,7 +94,15 @@ def write_challenge(path, lists, titles):
 
 def snakemake(folder, *arguments, root=ROOT, cores=2, env=None, fails=False):
     """Run the workflow of `root` in `folder`, and return all that it printed."""
-    command = [sys.executable, "-m", "snakemake", "-s", root / "Snakefile", "--cores", cores, *arguments]
+    command = [
+        sys.executable,
+        "-m",
+        "snakemake",
+        "-s",
+        root / "Snakefile",
+        *(["--cores", cores] if cores else []),
+        *arguments,
+    ]
     done = subprocess.run(
         list(map(str, command)),
         cwd=folder,

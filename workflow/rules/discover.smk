@@ -7,8 +7,6 @@ EMBEDDINGS = declared_embeddings(DISCOVER)
 FILTERED = RESULTS / "discovery/filtered"
 INDEXES = [RESULTS / f"discovery/indexes/{name}" for name in EMBEDDINGS]
 GENRE_PARENTS = Path(DISCOVER["genres"]["parents"] or ROOT / "resources/genre_parents.csv").expanduser().resolve()
-# On a few cores, fits that run side by side waste less than threads that wait for each other.
-FIT_THREADS = max(1, min(THREADS, workflow.cores or THREADS) // 2)
 
 if INPUTS.artist_genres and not GENRE_PARENTS.is_file():
     with plain_errors():
@@ -69,7 +67,7 @@ rule fit_embedding:
     output:
         embedding=directory(RESULTS / "discovery/embeddings/{embedding}"),
         score=RESULTS / "discovery/validation/{embedding}.json",
-    threads: FIT_THREADS
+    threads: HALF_THREADS
     resources:
         gpu=lambda w: int(EMBEDDINGS[w.embedding].settings.get("gpu", False)),
     params:
@@ -97,7 +95,7 @@ rule index_playlists:
         embedding=rules.fit_embedding.output.embedding,
     output:
         forest=directory(RESULTS / "discovery/indexes/{embedding}"),
-    threads: FIT_THREADS
+    threads: HALF_THREADS
     params:
         settings=DISCOVER["index"],
         seed=DISCOVER["seed"],
@@ -113,7 +111,7 @@ rule evaluate_embeddings:
         embeddings=[RESULTS / f"discovery/embeddings/{name}" for name in EMBEDDINGS],
     output:
         evaluation=directory(RESULTS / "discovery/evaluation"),
-    threads: FIT_THREADS
+    threads: HALF_THREADS
     params:
         settings=DISCOVER["evaluation"] | {"seed": DISCOVER["seed"]},
     script:
@@ -130,7 +128,7 @@ rule summarise_discovery:
         indexes=INDEXES,
     output:
         summary=directory(RESULTS / "discovery/summary"),
-    threads: FIT_THREADS
+    threads: HALF_THREADS
     params:
         points=DISCOVER["map_points"],
         examples=DISCOVER["examples"],

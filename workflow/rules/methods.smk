@@ -26,7 +26,7 @@ rule rank_queries:
         ranking=directory(RESULTS / "rankings/{queries}/{method}/{shard}"),
     wildcard_constraints:
         method=of_kind("model", "searched"),
-    threads: max(1, min(THREADS, workflow.cores or THREADS) // 2)
+    threads: HALF_THREADS
     script:
         "../scripts/rank_queries.py"
 

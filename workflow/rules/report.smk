@@ -11,7 +11,7 @@ SOURCES = {
     **{f"outside.{name}": absolute(OUTSIDE[name]["file"]) for name in OUTSIDE},
 }
 # A report gets passed around, so it leaves out what shapes none of its figures and may be private.
-UNREPORTED = {"team", "crawl", "crawl_dir", "results", "replace", *SOURCES}
+UNREPORTED = {"team", "cluster", "crawl", "crawl_dir", "results", "replace", *SOURCES}
 
 
 report: "../report/workflow.rst"

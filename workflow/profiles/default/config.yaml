@@ -1,6 +1,6 @@
-# Stamps and the lock live in the results folder (see rules/common.smk), so a run that was
-# killed, or that comes from another directory, needs no flag to go on.
+# What is finished, and the lock, are kept in the results folder (see rules/common.smk), so a run
+# that was killed, or that comes from another directory, needs no flag to go on.
 rerun-triggers: [mtime]
-rerun-incomplete: true
+ignore-incomplete: true
 nolock: true
 scheduler: greedy

@@ -5,6 +5,7 @@ import fcntl
 import json
 import logging
 import os
+import platform
 import resource
 import shutil
 import sys
@@ -93,6 +94,8 @@ def _start_log(path: Path) -> None:
     # A full disk takes the log too, and must not bury the terminal's message in tracebacks.
     logging.raiseExceptions = False
     log.setLevel(os.environ.get("SEGUE_LOG_LEVEL", "INFO").upper())
+    # Whatever the level, so that an empty log means a job that never began.
+    full.emit(logging.makeLogRecord({"levelname": "INFO", "msg": f"began on {platform.node()}"}))
 
 
 def _explain(error: BaseException, rule: str) -> None:

@@ -1,0 +1,86 @@
+"""The workflow through a real Slurm. `make test-cluster` runs this; its name keeps it out of `make test`."""
+
+import re
+import shutil
+import subprocess
+from typing import NamedTuple
+
+import pytest
+
+from tests.support import ROOT, planned, snakemake
+
+RESULTS = "the $results"
+METHODS = ["switch", "main", "creative"]
+CLUSTER = "cluster={partition: work, gpu_partition: graphics, gpu_model: pretend}"
+SLURM = [
+    *("--profile", ROOT / "profiles/slurm"),
+    *("--slurm-status-command", "squeue"),
+    *("--slurm-init-seconds-before-status-checks", 1),
+    *("--seconds-between-status-checks", 1),
+]
+
+
+class Submitted(NamedTuple):
+    comment: str
+    state: str
+    partition: str
+    memory: str
+    gpus: str
+
+
+def queue():
+    fields = "Comment:|,State:|,Partition:|,MinMemory:|,tres-per-job:"
+    printed = subprocess.check_output(["squeue", "--states=all", "--noheader", "--sort=i", "-O", fields], text=True)
+    return [Submitted(*map(str.strip, line.split("|"))) for line in printed.splitlines()]
+
+
+def through_slurm(folder, *arguments, **options):
+    """What the run printed, and the jobs that it gave to Slurm."""
+    before = len(queue())
+    printed = snakemake(folder, *SLURM, *arguments, cores=None, **options)
+    return printed, queue()[before:]
+
+
+def run_of(*targets, config=()):
+    settings = [f"results={RESULTS}", "threads=2", CLUSTER, *config]
+    return ["--config", *settings, "--", *(f"{RESULTS}/{target}" for target in targets)]
+
+
+@pytest.fixture
+def folder(tmp_path):
+    (tmp_path / "a folder").mkdir()
+    return tmp_path / "a folder"
+
+
+def test_the_demo_gives_the_submissions_of_a_local_run(folder):
+    targets = [f"submissions/{method}.csv.gz" for method in METHODS]
+    _, jobs = through_slurm(folder, *run_of(*targets, config=["shards=2", "slices_per_batch=2"]))
+    assert {(job.state, job.partition) for job in jobs} == {("COMPLETED", "work")}
+    comments = " ".join(job.comment for job in jobs)
+    assert "rule_train_ranker" in comments
+    assert "rule_write_submission" not in comments
+    assert not planned(folder, *run_of(*targets, config=["shards=2", "slices_per_batch=2"]))
+
+    shutil.move(folder / RESULTS, folder / "cluster")
+    snakemake(folder, *run_of(*targets))
+    for target in targets:
+        assert (folder / "cluster" / target).read_bytes() == (folder / RESULTS / target).read_bytes(), target
+
+
+def test_a_job_over_its_memory_is_named_and_the_same_command_finishes(folder):
+    run = run_of("parts/0", config=["demo={playlists: 1000}"])
+    printed, _ = through_slurm(folder, "--retries", 0, "--set-resources", "generate_demo:mem_mb=400", *run, fails=True)
+    assert re.search("segue: generate_demo (was killed, as Slurm does when memory|stopped before its work)", printed)
+    _, jobs = through_slurm(folder, *run)
+    assert [job.state for job in jobs] == ["COMPLETED"] * 2
+
+
+def test_a_gpu_job_asks_for_one_and_each_retry_for_more_memory(folder):
+    config = ["demo={playlists: 300}", "discover={seq2seq: {device: gpu}}"]
+    snakemake(folder, *run_of("discovery/track_vectors", config=config))
+    run = run_of("discovery/embeddings/seq2seq", config=config)
+    printed, jobs = through_slurm(folder, "--retries", 1, *run, env={"CUDA_VISIBLE_DEVICES": ""}, fails=True)
+    assert "segue: discover.seq2seq.device is gpu, but torch" in printed
+    assert [(job.partition, job.gpus) for job in jobs] == [("graphics", "gres:gpu:pretend:1")] * 2
+    first, second = (int(job.memory.removesuffix("M")) for job in jobs)
+    assert second == 2 * first

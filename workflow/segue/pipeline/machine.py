@@ -1,0 +1,18 @@
+"""How much memory this process may use."""
+
+import os
+from pathlib import Path
+
+
+def usable_memory_mb(root: Path = Path("/")) -> int:
+    """The machine's memory, or the lowest limit of the cgroups that hold this process."""
+    limits = [os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")]
+    memberships = root / "proc/self/cgroup"
+    for line in memberships.read_text().splitlines() if memberships.exists() else ():
+        _, controllers, group = line.split(":", 2)
+        if not controllers or "memory" in controllers.split(","):
+            mount, name = ("memory", "memory.limit_in_bytes") if controllers else ("", "memory.max")
+            leaf = Path(group.lstrip("/"))
+            files = (root / "sys/fs/cgroup" / mount / folder / name for folder in (leaf, *leaf.parents))
+            limits += [int(text) for file in files if file.exists() and (text := file.read_text().strip()) != "max"]
+    return min(limits) // 2**20
