@@ -1,11 +1,13 @@
 """Kills, failed writes and exhausted memory. benchmarks/faults.py does the same at length."""
 
+import fcntl
 import json
 import os
 import re
 import subprocess
 import sys
 import time
+from contextlib import contextmanager
 
 import numba
 import numpy as np
@@ -128,14 +130,19 @@ def start(folder, results, before=""):
     return psutil.Popen(["bash", "-c", f'{before} exec "$@"', "-", *command], cwd=folder, text=True, **pipes)
 
 
-def frozen_job(run, log):
-    """The process of the job with this log, stopped as soon as it has begun."""
-    while not (log.exists() and log.stat().st_size):
-        assert run.poll() is None, run.communicate()[0]
-        time.sleep(0.001)
-    job = run.children(recursive=True)[-1]
-    job.suspend()
-    return job
+@contextmanager
+def held_at(folder, results, job):
+    """A run and the process of this job, which waits for its record's lock as it would for an orphan's."""
+    record, log = results / f"jobs/{job}.json", results / f"logs/{job}.log"
+    record.parent.mkdir(parents=True, exist_ok=True)
+    log.unlink(missing_ok=True)
+    with record.open("a") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        run = start(folder, results.name)
+        while not (log.exists() and log.stat().st_size):
+            assert run.poll() is None, run.communicate()[0]
+            time.sleep(0.05)
+        yield run, run.children(recursive=True)[-1]
 
 
 def records(results):
@@ -152,26 +159,23 @@ def test_one_command_finishes_after_every_fault_and_redoes_nothing(folder):
     assert [part.name for part in (results / "parts").iterdir()] == ["0"]
     finished = records(results)
 
-    printed = start(folder, results.name, "ulimit -f 40;").communicate()[0]
-    assert re.search(r"segue: \w+ could not write its output \(.*File too large", printed), printed
+    with held_at(folder, results, "build_corpus") as (run, job):
+        job.kill()
+    assert "segue: build_corpus was killed, as the system does when memory runs out" in run.communicate()[0]
+    finished = records(results) | finished
+
+    printed = start(folder, results.name, "ulimit -f 12;").communicate()[0]
+    assert re.search(r"segue: build_corpus could not write its output \(.*File too large", printed), printed
     assert "Traceback" not in printed
     assert "Provided resources: mem_mb=" in printed
-    finished = records(results) | finished
 
-    run = start(folder, results.name)
-    frozen_job(run, results / "logs/ingest_challenge.log").kill()
-    assert "segue: ingest_challenge was killed, as the system does when memory runs out" in run.communicate()[0]
-    finished = records(results) | finished
-
-    run = start(folder, results.name)
-    orphan = frozen_job(run, results / "logs/rank_queries/popularity/challenge/1-of-1.log")
-    run.kill()
-    orphan.resume()
+    with held_at(folder, results, "rank_queries/popularity/challenge/1-of-1") as (run, job):
+        run.kill()
     run.communicate()
     finished = records(results) | finished
     assert any("rank_queries" in str(file) for file in finished)
 
-    printed = snakemake(folder, *arguments(results.name))
+    snakemake(folder, *arguments(results.name))
     assert (results / SUBMISSION).read_bytes() == (folder / "out" / SUBMISSION).read_bytes()
     assert records(results).items() >= finished.items()
     assert not list(results.rglob("*.partial"))

@@ -50,7 +50,9 @@ def declare_resources(each):
         return bool(gpus.evaluate(wildcards).value)
 
     def runtime(wildcards, attempt):
-        times = CONFIG["search"]["trials"] if each.name == "search_settings" else 1 / shard_count(dict(wildcards.items()))
+        times = (
+            CONFIG["search"]["trials"] if each.name == "search_settings" else 1 / shard_count(dict(wildcards.items()))
+        )
         return GPU_MINUTES if on_gpu(wildcards) else cost(wildcards).minutes(times, attempt)
 
     asked = {
