@@ -81,6 +81,9 @@ def test_large2s_hidden_tracks_change_no_model_weight_or_ranking(out):
         secret = np.isin(tracks, hidden.row(row))
         tracks[secret] = rng.choice(np.setdiff1d(warm, tracks), secret.sum())
     corpus.with_sequences(corpus.playlists, sequences).save(out / "corpora/full")
+    record = out / "jobs/build_corpus.json"
+    # With its files' old sizes on record, the corpus would count as damaged and be built again.
+    record.write_text(json.dumps(json.loads(record.read_bytes()) | {"outputs": {}}))
     # The corpus is now newer than all that comes from it, except the samples' membership.
     for name in ("corpora/full/.snakemake_timestamp", "queries/challenge/.snakemake_timestamp", *(out / "samples").iterdir()):
         os.utime(out / name)
