@@ -87,9 +87,9 @@ methods:
     fewest_playlists: 300 # with fewer to train on, main is `tuned`
     units: 96
     epochs: 4
-    learning_rate: 0.004
+    learning_rate: 0.003
     weight_decay: 0.05
-    artist_bonus: 0.05 # lifts the best track of each likely artist; 0 ranks by a track's own chance
+    artist_bonus: 0.075 # lifts the best track of each likely artist; 0 ranks by a track's own chance
     seed: 0
   creative:
     base: main

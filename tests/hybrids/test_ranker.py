@@ -25,7 +25,9 @@ LISTS, TITLES = random_playlists(0, 440, 2500, 60)
 CORPUS = corpus_of([*LISTS, [9000, 9001]], [*TITLES, "rock"]).without(np.array([*range(40), 440]))
 QUERIES = queries_of(CORPUS, [tracks[:1] for tracks in LISTS[:40]], TITLES[:40])
 HIDDEN = queries_of(CORPUS, [tracks[1:] for tracks in LISTS[:40]]).seed_sets
-ODD = queries_of(CORPUS, [[], [], [99999], [9000], LISTS[0][:1] * 3, list(range(900))], ["rock", None, "🎸", "", "Track 9001", None])
+ODD = queries_of(
+    CORPUS, [[], [], [99999], [9000], LISTS[0][:1] * 3, list(range(900))], ["rock", None, "🎸", "", "Track 9001", None]
+)
 TRAINING = {"units": 16, "epochs": 4, "learning_rate": 0.01, "weight_decay": 0.05, "seed": 0}
 
 
@@ -76,12 +78,27 @@ def test_a_saved_ranker_gives_one_query_what_the_batch_got(ranker, tmp_path):
 def test_a_training_query_meets_nothing_of_its_own_playlist():
     """Its examples must be what a stranger with the same seeds would get from the rest of the corpus."""
     corpus = corpus_of([*LISTS, LISTS[1][::-1]], [*TITLES, "a copy"])
-    masks = pl.DataFrame({"playlist": [1], "seeds": 2, "titled": True, "scattered": False, "declared": False, "ordinary": True, "fold": 0})
+    masks = pl.DataFrame(
+        {
+            "playlist": [1],
+            "seeds": 2,
+            "titled": True,
+            "scattered": False,
+            "declared": False,
+            "ordinary": True,
+            "fold": 0,
+        }
+    )
     rest = corpus.only(~np.isin(np.arange(441), [1, 440]))
     seeds = [track for track in LISTS[1] if rest.track_counts[queries_of(rest, [[track]]).seeds.ids[0]]][:2]
-    stranger, found = describe(Index.of(rest, 9), queries_of(rest, [seeds], TITLES[1:2]), 50, 500), examples_of(corpus, masks)
+    stranger, found = (
+        describe(Index.of(rest, 9), queries_of(rest, [seeds], TITLES[1:2]), 50, 500),
+        examples_of(corpus, masks),
+    )
     assert np.array_equal(found.context, stranger.context)
-    assert {row.tobytes() for row in found.features[0]} <= {row.tobytes() for row in stranger.features[0].astype(np.float16)}
+    assert {row.tobytes() for row in found.features[0]} <= {
+        row.tobytes() for row in stranger.features[0].astype(np.float16)
+    }
     assert found.relevant.any()
 
 
@@ -120,12 +137,17 @@ def test_nearness_is_the_area_over_hidden_positions():
     def area(seed, reach):
         return sum(quad(lambda x: np.exp(-abs(x - seed) / reach) / reach, at - 0.5, at + 0.5)[0] for at in hidden)
 
-    assert nearness_to_hidden(positions, 12) == pytest.approx(np.array([[area(s, r) for s in positions] for r in REACHES]), abs=1e-5)
+    assert nearness_to_hidden(positions, 12) == pytest.approx(
+        np.array([[area(s, r) for s in positions] for r in REACHES]), abs=1e-5
+    )
 
 
 def test_sampling_keeps_every_hit_and_its_weights_are_unbiased():
     rng = np.random.default_rng(0)
-    tracks, relevant = np.tile(np.where(np.arange(1200) < 1000, 1, -1), (200, 1)), np.tile(np.arange(1200) % 50 == 7, (200, 1))
+    tracks, relevant = (
+        np.tile(np.where(np.arange(1200) < 1000, 1, -1), (200, 1)),
+        np.tile(np.arange(1200) % 50 == 7, (200, 1)),
+    )
     kept, weights = _sample(tracks, relevant & (tracks >= 0), 1 - rng.random(tracks.shape))
     assert kept.shape == (200, KEPT)
     assert (np.take_along_axis(relevant, kept, 1) * weights).sum(axis=1).tolist() == [20] * 200
@@ -146,5 +168,7 @@ def test_a_corpus_of_ids_alone_trains():
     corpus = assemble([Part.of(pl.DataFrame({"pid": range(440)}), pl.DataFrame({"track_uri": uris}), lengths, uris)])
     ranker = Ranker(Index.of(corpus, 9), train(examples_of(corpus, plan(corpus, 600, 9, 0)), **TRAINING), 50, 500, 0.05)
     seeds = Rows.of([3], corpus.sequences.row(0)[:3], corpus.sequences.width)
-    ranking = ranker.rank(Queries.of(pl.DataFrame({"pid": [0], "title": "rock", "length": None}), seeds, seeds.places), 20)
+    ranking = ranker.rank(
+        Queries.of(pl.DataFrame({"pid": [0], "title": "rock", "length": None}), seeds, seeds.places), 20
+    )
     assert (ranking.scores > 0).all()

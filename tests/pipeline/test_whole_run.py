@@ -21,7 +21,10 @@ from tests.support import planned, snakemake
 CONFIG = {
     "demo": {"playlists": 1000, "challenge": 20},
     "results": "out",
-    "methods": {"main": {"neighbours": 100, "candidates": 500, "queries": 800, "units": 16}, "tuned": {"evaluations": 30}},
+    "methods": {
+        "main": {"neighbours": 100, "candidates": 500, "queries": 800, "units": 16},
+        "tuned": {"evaluations": 30},
+    },
 }
 
 
@@ -85,11 +88,17 @@ def test_large2s_hidden_tracks_change_no_model_weight_or_ranking(out):
     # With its files' old sizes on record, the corpus would count as damaged and be built again.
     record.write_text(json.dumps(json.loads(record.read_bytes()) | {"outputs": {}}))
     # The corpus is now newer than all that comes from it, except the samples' membership.
-    for name in ("corpora/full/.snakemake_timestamp", "queries/challenge/.snakemake_timestamp", *(out / "samples").iterdir()):
+    for name in (
+        "corpora/full/.snakemake_timestamp",
+        "queries/challenge/.snakemake_timestamp",
+        *(out / "samples").iterdir(),
+    ):
         os.utime(out / name)
 
     printed = snakemake(out.parent, "--configfile", "config.json", "--", "out/evaluation/large2/scores.csv")
     assert "draw_samples" not in printed
-    assert all(rule in printed for rule in ("fit_model", "tune_weights", "build_examples", "train_ranker", "tune_reranker"))
+    assert all(
+        rule in printed for rule in ("fit_model", "tune_weights", "build_examples", "train_ranker", "tune_reranker")
+    )
     assert pl.read_csv(out / "evaluation/large2/scores.csv")["ndcg"].mean() < scores["ndcg"].mean()
     assert learned(out) == before

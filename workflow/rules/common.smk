@@ -65,6 +65,8 @@ with plain_errors():
 CORPUS = RESULTS / "corpora/full"
 CORPUS_OF = {"challenge": "full", "large1": "local", "large2": "local", "small": "small"}
 THREADS = CONFIG["threads"]
+# On a few cores, jobs that run side by side waste less than threads that wait for each other.
+HALF_THREADS = max(1, min(THREADS, workflow.resource_settings.cores or THREADS) // 2)
 # What `all` builds. Each stage adds its own.
 EVERYTHING = []
 # Always newer than any output, so a job that takes it as an input runs.

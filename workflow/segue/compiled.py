@@ -1,6 +1,7 @@
 """Compiling functions with numba, and running them on the job's threads."""
 
 import os
+import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -16,6 +17,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 Result = TypeVar("Result")
 
 CACHE = Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("segue"))
+WORKER = "batch"
 
 
 def compiled(function: Function) -> Function:
@@ -33,10 +35,13 @@ def thread_count() -> int:
 
 def in_batches(work: Callable[[int, int], Result], count: int, largest: int, what: str) -> list[Result]:
     """Call `work(start, stop)` over `range(count)` on all threads; the results keep their order."""
+    # Work that is on one of the job's threads already starts no more.
+    if threading.current_thread().name.startswith(WORKER) and count <= largest:
+        return [work(0, count)]
     size = max(1, min(largest, -(-count // (4 * thread_count()))))
     if count <= size:
         return [work(0, count)]
     starts = range(0, count, size)
-    with ThreadPoolExecutor(thread_count()) as pool:
+    with ThreadPoolExecutor(thread_count(), WORKER) as pool:
         results = pool.map(lambda start: work(start, min(start + size, count)), starts)
         return list(tqdm(results, what, len(starts), delay=10, mininterval=10, unit="batch"))

@@ -32,18 +32,19 @@ class Recommender:
         return filled(stored.rank(queries, depth), queries, self.popularity)
 
 
-def load(results: Path | str, method: str = "main") -> Recommender:
+def load(results: Path | str, method: str = "main", fitted_to: str = "full") -> Recommender:
     results = Path(results)
-    if not (results / "corpora/full").exists():
+    if not (results / "corpora" / fitted_to).exists():
         raise InputError(f"{results} holds no corpus; build it with: segue run --cores all --config results={results}")
-    corpus = Corpus.load(results / "corpora/full")
+    corpus = Corpus.load(results / "corpora" / fitted_to)
     stored, pending = dict[str, Any](), [method]
     while pending:
         name = pending.pop()
-        folder = next((f for f in (results / "models/full" / name, results / "hybrids" / name) if f.exists()), None)
-        if folder is None:
+        fitted = results / "models" / fitted_to / name
+        folder = fitted if fitted.exists() else results / "hybrids" / name
+        if not folder.exists():
             raise InputError(f"{name} is not built in {results}; run the workflow with its default target, `all`")
-        if folder.parent.name == "full" and store.origin_of(folder) != corpus.origin:
+        if folder == fitted and store.origin_of(folder) != corpus.origin:
             raise InputError(f"{folder} was fitted to another corpus; run the workflow again to rebuild it")
         stored[name] = store.load(folder, object, corpus.origin)
         pending += stored[name].parts if isinstance(stored[name], Hybrid) else []

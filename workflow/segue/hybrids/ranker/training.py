@@ -19,7 +19,7 @@ log = logging.getLogger(__name__)
 
 BATCH = 32
 # So narrow a view of the query cannot tell training playlists apart, and so cannot learn them by heart.
-CONTEXT_UNITS, CONTEXT_DROPOUT = 16, 0.1
+CONTEXT_UNITS, CONTEXT_DROPOUT = 32, 0.1
 PRIOR_LOGITS = (-4.0, -2.0)
 MARGIN = 3.0
 CHANCE_LOSS, ARTIST_LOSS = 0.1, 0.1
