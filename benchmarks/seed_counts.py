@@ -34,9 +34,8 @@ def main():
         )
         base = scores.filter(method="tuned")["ndcg"].mean()
         gap = differences(scores).filter(method="main", metric="ndcg", category=OVERALL).row(0, named=True)
-        print(
-            f"{seeds} seeds, {len(queries)} playlists: tuned {base:.4f}, main {gap['mean'] / base:+.1%} ±{gap['interval'] / base:.1%}"
-        )
+        margin = f"{gap['mean'] / base:+.1%} ±{gap['interval'] / base:.1%}"
+        print(f"{seeds} seeds, {len(queries)} playlists: tuned {base:.4f}, main {margin}")
 
 
 if __name__ == "__main__":

@@ -45,13 +45,13 @@ def account(*names):
 )
 def test_every_export_gives_the_same_tracks(text, title, skipped):
     export = read_export(text.encode())
-    assert [track[2:] for track in export.tracks] == [(uri(1), "Ann", "One"), (uri(2), "Bob", "Two, too")]
+    assert [track[2:5] for track in export.tracks] == [(uri(1), "Ann", "One"), (uri(2), "Bob", "Two, too")]
     assert (export.title, [line.reason for line in export.skipped]) == (title, skipped)
 
 
 def test_another_services_ids_are_not_used():
     export = read_export(b"Track name,Artist name,Apple - id\nOne,Ann,123\n")
-    assert export.tracks == [(2, "Ann - One", None, "Ann", "One")]
+    assert export.tracks == [(2, "Ann - One", None, "Ann", "One", None)]
 
 
 def test_pasted_lines():
@@ -69,7 +69,7 @@ def test_pasted_lines():
         uri(1)[:-1],
     ]
     export = read_export("\r\n".join(lines).encode())
-    assert [(track.line, *track[2:]) for track in export.tracks] == [
+    assert [(track.line, *track[2:5]) for track in export.tracks] == [
         (2, uri(1), None, None),
         (4, uri(1), None, None),
         (4, uri(2), None, None),

@@ -64,3 +64,14 @@ def test_a_corpus_without_names_and_an_empty_export():
     matches = matcher_of(["track_uri"]).match(read_export(b"Other - Halo"))
     assert (matches.found, matches.unused) == ([], [(1, "Other - Halo", "not in the corpus")])
     assert MATCHER.match(read_export(b"")).found == []
+
+
+@pytest.mark.parametrize(("album", "track"), [("LIVE", 1), ("Hits", 0), ("Other", 0), ("", 0)])
+def test_the_album_tells_two_releases_apart(album, track):
+    uris = pl.Series([uri(0), uri(1), uri(0)])
+    tracks = pl.DataFrame(
+        {"track_uri": uris[:2], "artist_name": "Ann", "track_name": "One", "album_name": ["Hits", "Live"]}
+    )
+    matcher = Matcher(assemble([Part.of(pl.DataFrame({"pid": [0, 1]}), tracks, np.array([2, 1]), uris)]))
+    export = read_export(f"Track name,Artist name,Album\nOne,Ann,{album}\n".encode())
+    assert matcher.match(export).tracks.tolist() == [track]

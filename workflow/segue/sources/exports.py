@@ -12,7 +12,7 @@ import msgspec
 
 from segue.errors import InputError
 from segue.sources.delimited import NO_VALUE, NOT_UTF8, Header, find_header, ragged_row
-from segue.sources.keys import ARTIST_NAMES, NOT_TRACKS, SPOTIFY_ID, TRACK_IDS, TRACK_NAMES, link_pattern
+from segue.sources.keys import ALBUM_NAMES, ARTIST_NAMES, NOT_TRACKS, SPOTIFY_ID, TRACK_IDS, TRACK_NAMES, link_pattern
 
 # A Spotify playlist holds at most 10,000 tracks, and an export of those has about 6 MB.
 LARGEST_EXPORT = 2**25
@@ -25,6 +25,7 @@ COLUMNS = {
     "id": (*TRACK_IDS, "id"),
     "title": (*TRACK_NAMES, "track", "song", "titel", "titre", "título", "titolo"),
     "artist": (*ARTIST_NAMES, "künstler", "interpret", "artiste", "artista"),
+    "album": ALBUM_NAMES,
     "playlist": ("playlist_name", "playlist_title", "name der playlist", "nom de la playlist", "nombre de la playlist"),
 }
 TRACK_LINK = re.compile(link_pattern("track"))
@@ -43,6 +44,7 @@ class Wanted(NamedTuple):
     uri: str | None = None
     artist: str | None = None
     title: str | None = None
+    album: str | None = None
 
 
 class Skipped(NamedTuple):
@@ -195,7 +197,7 @@ def _table(text: str, label: str) -> Playlists:
         if TRACK_LINK.search(cells[-1].partition("\n")[2]):
             raise InputError(f"{label}, before line {line}: a quote is never closed")
         row = {column: cells[place] or None for column, place in places.items()}
-        entry = _entry(line, row.get("id"), row.get("artist"), row.get("title"))
+        entry = _entry(line, row.get("id"), row.get("artist"), row.get("title"), row.get("album"))
         playlists.setdefault(row.get("playlist"), []).append(entry)
     return list(playlists.items()) or [(None, [])]
 
@@ -243,7 +245,7 @@ def _pasted(text: str) -> Iterator[Entry]:
             yield Skipped(line, whole, NOT_UNDERSTOOD)
 
 
-def _entry(line: int, given: str | None, artist: str | None, title: str | None) -> Entry:
+def _entry(line: int, given: str | None, artist: str | None, title: str | None, album: str | None = None) -> Entry:
     given = None if given is None or given.lower() in NO_VALUE else given
     artist, title = (name[:LONGEST_TEXT] if name and name != "undefined" else None for name in (artist, title))
     text = " - ".join(filter(None, (artist, title))) or given or ""
@@ -252,7 +254,7 @@ def _entry(line: int, given: str | None, artist: str | None, title: str | None) 
         return Skipped(line, text, reason)
     uri = _uri(given) if given and not reason else None
     return (
-        Wanted(line, text, uri, artist, title)
+        Wanted(line, text, uri, artist, title, album and album[:LONGEST_TEXT])
         if uri or (artist and title)
         else Skipped(line, text, reason or "no track")
     )

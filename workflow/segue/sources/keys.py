@@ -4,6 +4,7 @@ import polars as pl
 
 TRACK_IDS = ("track_uri", "track_id", "spotify_id", "spotify_track_id", "spotify_uri", "uri", "track_url")
 TRACK_NAMES = ("track_name", "track_title", "song_name", "song_title", "title", "name")
+ALBUM_NAMES = ("album_name", "track_album_name", "album_title", "album")
 ARTIST_NAMES = ("artist_name", "artist_names", "track_artist", "artist", "artists")
 
 SPOTIFY_ID = "[0-9A-Za-z]{22}"

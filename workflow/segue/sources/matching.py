@@ -85,11 +85,13 @@ class Matcher:
         return tracks
 
     def _by_name(self, wanted: dict[int, Wanted]) -> dict[int, int]:
-        """The most-played track of that very title, or else of that title in any version."""
-        readings = [(place, *reading) for place, each in wanted.items() for reading in _readings(each)]
+        """The most-played track of that very title, or else of that title in any version; the named album's first."""
+        readings = [
+            (place, *reading, each.album or "") for place, each in wanted.items() for reading in _readings(each)
+        ]
         if not readings:
             return {}
-        asked = pl.DataFrame(readings, ["place", "key", "title"], orient="row").with_row_index("reading")
+        asked = pl.DataFrame(readings, ["place", "key", "title", "album"], orient="row").with_row_index("reading")
         asked = asked.with_columns(name_key(pl.col("key")))
         starts, ends = (self._artists["key"].search_sorted(asked["key"], side) for side in ("left", "right"))
         asked = asked.with_columns(row=pl.int_ranges(starts, ends)).filter(starts < ends).explode("row")
@@ -106,7 +108,9 @@ class Matcher:
         )
         title, name = pl.col("title"), pl.col("name")
         pairs = asked.with_columns(song=_song(title)).join(held.with_columns(song=_song(name)), ["artist", "song"])
-        best = pairs.sort(name_key(title) != name_key(name), "reading", -pl.col("plays"), "track")
+        albums = self._album_names.gather(pl.Series(self.corpus.track_albums[pairs["track"]]).replace(-1, None))
+        elsewhere = name_key(pl.col("album")).ne_missing(name_key(pl.lit(albums))) | (pl.col("album") == "")
+        best = pairs.sort(name_key(title) != name_key(name), "reading", elsewhere, -pl.col("plays"), "track")
         return dict(best.unique("place", keep="first").select("place", "track").iter_rows())
 
     @cached_property
@@ -118,6 +122,10 @@ class Matcher:
         artists = self.corpus.track_artists
         tracks = Rows.of(artists >= 0, artists[artists >= 0], artists.max() + 1)
         return tracks.transposed()
+
+    @cached_property
+    def _album_names(self) -> pl.Series:
+        return column(self.corpus.albums, "name")
 
     @cached_property
     def _track_names(self) -> pl.Series:

@@ -13,7 +13,7 @@ from segue.data.parts import Part
 from segue.data.rows import Ints, Rows
 from segue.errors import InputError
 from segue.sources.delimited import Table, column_key, either, present
-from segue.sources.keys import ARTIST_NAMES, NOT_TRACKS, TRACK_IDS, TRACK_NAMES, bare_id, is_spotify_id
+from segue.sources.keys import ALBUM_NAMES, ARTIST_NAMES, NOT_TRACKS, TRACK_IDS, TRACK_NAMES, bare_id, is_spotify_id
 
 log = logging.getLogger(__name__)
 
@@ -29,7 +29,7 @@ COLUMNS = {
     "artist": ("artist_uri", "artist_id", "artist_uris"),
     "artist_name": ARTIST_NAMES,
     "album": ("album_uri", "album_id", "track_album_id"),
-    "album_name": ("album_name", "track_album_name", "album_title", "album"),
+    "album_name": ALBUM_NAMES,
 }
 ABOUT_TRACKS = ("track_name", "artist", "artist_name", "album", "album_name")
 

@@ -71,7 +71,8 @@ def train(
 ) -> Network:
     """Learn to score each hidden track above all its query's other candidates.
 
-    Two lesser losses make the scores chances, of the track and of its artist. A query's loss is divided by its ideal gain, so that queries count as they do in NDCG.
+    Two lesser losses make the scores chances, of the track and of its artist. A query's loss is
+    divided by its ideal gain, so that queries count as they do in NDCG.
     """
     # One thread, so that the network does not depend on the number of cores.
     torch.set_num_threads(1)
