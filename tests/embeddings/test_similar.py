@@ -111,3 +111,10 @@ def test_the_search_is_widened_until_it_reaches_the_recall(tmp_path):
     assert about.search_k > 400
     assert about.recall >= 0.97
     assert np.mean(hits) == pytest.approx(about.recall, abs=0.02)
+
+
+def test_an_index_of_fewer_playlists_than_dimensions_loads(tmp_path):
+    vectors = np.eye(5, 16, dtype=np.float32)
+    about = build_index(vectors, np.arange(5), Rows.of([1], [0], 1), tmp_path, 1, 0, 4, 0.97)
+    store.save(about, tmp_path, store.Origin("", "", True))
+    assert Index.load(tmp_path).nearest(vectors[3], 1)[0].tolist() == [3]

@@ -65,7 +65,8 @@ class Index:
             forest.load(str(folder / FOREST))
         except OSError as error:
             raise InputError(f"{folder / FOREST} cannot be read ({error}); delete {folder} and run discover") from None
-        if (forest.get_n_items(), forest.get_n_trees()) != (len(description.playlists), description.trees):
+        # Annoy counts trees twice where each is a single leaf, as with fewer playlists than dimensions.
+        if forest.get_n_items() != len(description.playlists) or forest.get_n_trees() < description.trees:
             raise InputError(f"{folder / FOREST} does not fit its manifest; delete {folder} and run discover")
         return Index(description, forest)
 
