@@ -25,6 +25,10 @@ def methods(have=("titles",), **config):
         ({"methods": {"weighted_tracks": {"weights": {"nope": 1}}}}, "weighted_tracks names the unknown method nope"),
         ({"methods": {"weighted_tracks": {"weights": {"switch": 1}}}}, "weighted_tracks is a part of itself"),
         ({"methods": {"weighted_titles": {"weights": {"title_mf": 0, "string_match": 0}}}}, "needs a weight above 0"),
+        ({"variants": {500: {"method": "s_knn"}}}, "variants: 500 is not of type 'string'"),
+        ({"methods": {"tuned": {"parts": ["main"]}}}, "main cannot be a part of tuned"),
+        ({"methods": {"tuned": {"parts": ["meta_rerank"]}}}, "audio features must stay out of hybrids"),
+        ({"have": (), "methods": {"tuned": {"parts": ["title_mf"]}}}, "tuned needs a part that works without titles"),
         ({"outside": {"x": {"sample": "large2", "file": "absent.csv"}}}, "there is no file absent.csv"),
     ],
 )
@@ -40,6 +44,15 @@ def test_command_line_text_takes_the_settings_type():
     )
     assert usable["near"].settings == usable["idf_knn"].settings | {"neighbours": 500, "cosine": True}
     assert usable["weighted_tracks"].parts == ["idf_knn", "item_cf", "near", "s_knn"]
+
+
+def test_a_number_takes_its_settings_type_however_it_is_written():
+    usable, _ = methods(
+        methods={"item_cf": {"neighbours": "1e3", "seed_exponent": 1}},
+        variants={"near": {"method": "s_knn", "neighbours": 50.0}},
+    )
+    given = [usable["item_cf"].settings[key] for key in ("neighbours", "seed_exponent")]
+    assert repr([*given, usable["near"].settings["neighbours"]]) == "[1000, 1.0, 50]"
 
 
 def test_without_titles_the_title_methods_are_left_out_of_the_hybrids():

@@ -1,7 +1,8 @@
 # The learned ranker: training queries, their candidates and features, training, ranking and ablation.
 
+from segue.methods import FALLBACK
+
 RANKER = METHODS["main"].settings
-FALLBACK = "tuned"
 MOST_FOLLOWERS = CONFIG["samples"]["most_followers"]
 TRAINING = {key: RANKER[key] for key in ("units", "epochs", "learning_rate", "weight_decay", "seed")}
 
@@ -94,7 +95,10 @@ rule compare_ablations:
     input:
         corpus=RESULTS / "corpora/local",
         model=RESULTS / "models/local/main",
-        networks=lambda _: [RESULTS / "training/local/without" / group for group in feature_groups()],
+        verdict=RESULTS / "training/local/verdict.json",
+        networks=lambda _: [
+            RESULTS / "training/local/without" / group for group in feature_groups() if trainable("local")
+        ],
         queries=RESULTS / "queries/large1",
         answers=RESULTS / "answers/large1",
     output:

@@ -3,6 +3,7 @@ $defs:
   count: &count {type: integer, minimum: 1}
   share: &share {type: number, minimum: 0, maximum: 1}
   amount: &amount {type: number, minimum: 0}
+  name: &name {type: string, pattern: "^[A-Za-z][A-Za-z0-9_]*$"}
   # A setting of one name has one range in every method.
   settings:
     neighbours: *count
@@ -47,14 +48,14 @@ properties:
       most_followers: *whole
       seed: *whole
   outside:
-    propertyNames: {pattern: "^[A-Za-z][A-Za-z0-9_]*$"}
+    propertyNames: *name
     additionalProperties:
       type: object
       required: [sample, file]
       additionalProperties: false
       properties: {sample: {enum: [large1, large2, small]}, file: {type: string}}
   variants:
-    propertyNames: {pattern: "^[A-Za-z][A-Za-z0-9_]*$"}
+    propertyNames: *name
     additionalProperties:
       type: object
       required: [method]

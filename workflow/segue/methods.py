@@ -24,6 +24,8 @@ class Method:
 
 
 PART_KEYS = ("tracks", "titles", "base")
+# It stands in for the ranker on a corpus too small to train on.
+FALLBACK = "tuned"
 
 REGISTRY = {
     "popularity": Method("segue.models.popularity:Popularity"),
@@ -65,11 +67,18 @@ def available(methods: dict[str, Method], inputs_have: Collection[str]) -> tuple
         if name in users:
             raise InputError(f"config: {name} is a part of itself ({' > '.join([*users, name])})")
         method = methods[name]
+        if method.kind == "ranker" and FALLBACK in users:
+            raise InputError(f"config: {name} cannot be a part of {FALLBACK}, which stands in for it on a small corpus")
+        if method.kind == "reranker" and users:
+            raise InputError(f"config: {name} cannot be a part of {users[-1]}: audio features must stay out of hybrids")
         absent = {part for part in method.parts if not allows(part, (*users, name))}
         kept = replace(method, settings=_without(method.settings, absent))
         if method.needs and method.needs not in inputs_have:
             lacking[name] = method.needs
         elif absent and not kept.parts:
+            # The evaluation and the report cannot do without these two.
+            if name in ("switch", FALLBACK):
+                raise InputError(f"config: {name} needs a part that works without {lacking[min(absent)]}")
             lacking[name] = lacking[min(absent)]
         elif method.parts and not kept.parts:
             raise InputError(f"config: {name} needs a weight above 0")

@@ -15,6 +15,7 @@ from jsonschema.exceptions import best_match
 
 from segue.errors import InputError
 from segue.methods import REGISTRY, declared
+from segue.pipeline.inputs import absolute
 
 Config = dict[str, Any]
 
@@ -44,14 +45,15 @@ def load_config(root: Path, given: Config) -> Config:
         given = merged(read_yaml(sorted(root.glob("config/demo/*.yaml"))), given)
     config = _checked(merged(defaults, given), schema)
 
-    def check_settings(method: str, settings: Config, where: str) -> None:
-        _checked(settings, schema["properties"]["methods"]["properties"][method], where)
+    def check_settings(method: str, settings: Config, where: str) -> Config:
+        return _checked(settings, schema["properties"]["methods"]["properties"][method], where)
 
     for name, variant in config["variants"].items():
         if name in REGISTRY or name.endswith("_searched"):
             raise InputError(f"config key variants.{name}: that name is taken")
         _choose(variant["method"], config, ("model", "hybrid"), f"variants.{name}.method")
-        check_settings(variant["method"], {k: v for k, v in variant.items() if k != "method"}, f"variants.{name}.")
+        settings = {key: value for key, value in variant.items() if key != "method"}
+        variant |= check_settings(variant["method"], settings, f"variants.{name}.")
     for name, ranges in config["search"]["methods"].items():
         _choose(name, config, ("model",), "search.methods")
         for bound in (min, max):
@@ -59,7 +61,7 @@ def load_config(root: Path, given: Config) -> Config:
     for name, submission in config["outside"].items():
         if name in declared(config):
             raise InputError(f"config key outside.{name}: that name is taken")
-        if not Path(submission["file"]).expanduser().is_file():
+        if not absolute(submission["file"]).is_file():
             raise InputError(f"config key outside.{name}.file: there is no file {submission['file']}")
     return config
 
@@ -95,7 +97,7 @@ def _implied_schema(default: Any) -> Config:
 
 
 def _typed(value: Any, schema: Any) -> Any:
-    """`--config` hands over nested numbers as text, and a folder named 2018 as a number."""
+    """`--config` hands over nested numbers as text, and a folder named 2018 as a number. 1e3 is a whole number."""
     schema = schema if isinstance(schema, dict) else {}
     if isinstance(value, dict):
         properties, others = schema.get("properties", {}), schema.get("additionalProperties")
@@ -104,6 +106,13 @@ def _typed(value: Any, schema: Any) -> Any:
         return [_typed(inner, schema.get("items")) for inner in value]
     if "string" in schema.get("type", ""):
         return str(value) if type(value) in (int, float) else value
+    value = _parsed(value)
+    if schema.get("type") == "integer" and type(value) is float and value.is_integer():
+        return int(value)
+    return float(value) if schema.get("type") == "number" and type(value) is int else value
+
+
+def _parsed(value: Any) -> Any:
     for parse in (int, float, {"true": True, "false": False, "null": None}.__getitem__):
         try:
             return parse(value.lower())

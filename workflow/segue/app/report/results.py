@@ -11,7 +11,7 @@ import polars.selectors as cs
 
 from segue.data import store
 from segue.data.store import Origin
-from segue.methods import Method
+from segue.methods import FALLBACK, Method
 
 # Nothing is tuned on this sample.
 REPORTED = "large2"
@@ -34,7 +34,7 @@ class Results:
         return store.origin_of(self.folder / "corpora/full")
 
     def parts(self, method: str) -> list[str]:
-        return ["tuned"] if method == MAIN and not self.ranker["trained"] else self.methods[method].parts
+        return [FALLBACK] if method == MAIN and not self.ranker["trained"] else self.methods[method].parts
 
     def of_kind(self, kind: str) -> list[str]:
         return [name for name, method in self.methods.items() if method.kind == kind]
