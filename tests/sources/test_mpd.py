@@ -97,6 +97,15 @@ def test_damaged_oversized_and_empty_sources_are_refused(tmp_path, monkeypatch):
         ingest(archive)
 
 
+def test_a_broken_link_is_named_if_it_is_a_slice_and_ignored_if_not(tmp_path):
+    folder = write_slice(tmp_path / "unpacked.zip", 0, [[1, 2]], ["a"]).parent
+    (folder / "other.json").symlink_to("gone")
+    assert ingest(folder).size == 1
+    (folder / "mpd.slice.1000-1999.json").symlink_to("gone")
+    with pytest.raises(InputError, match=r"1000-1999.json cannot be read: No such file"):
+        ingest(folder)
+
+
 def test_unknown_seeds_are_counted_and_skipped(tmp_path, caplog):
     path = write_challenge(tmp_path / "challenge_set.json", [[5, 99, 3], [98], []], ["a", None, " "])
     for source in (path, zipped(tmp_path / "challenge.zip", [path])):

@@ -13,7 +13,7 @@ from segue.hashing import code_hash, digest, file_fingerprint, module_file
 from segue.methods import available, declared
 from segue.pipeline.config import load_config
 from segue.pipeline.folder import check_owner, check_run, claim
-from segue.pipeline.inputs import find_inputs
+from segue.pipeline.inputs import absolute, find_inputs
 from segue.pipeline.records import is_finished
 from segue.pipeline.targets import named_targets
 
@@ -65,8 +65,6 @@ with plain_errors():
 CORPUS = RESULTS / "corpora/full"
 CORPUS_OF = {"challenge": "full", "large1": "local", "large2": "local", "small": "small"}
 THREADS = CONFIG["threads"]
-# On a few cores, jobs that run side by side waste less than threads that wait for each other.
-HALF_THREADS = max(1, min(THREADS, workflow.resource_settings.cores or THREADS) // 2)
 # What `all` builds. Each stage adds its own.
 EVERYTHING = []
 # Always newer than any output, so a job that takes it as an input runs.

@@ -2,8 +2,7 @@
 
 import time
 
-from segue.pipeline.inputs import CRAWLS, absolute
-from segue.pipeline.targets import named_targets
+from segue.pipeline.inputs import CRAWLS
 
 CRAWL_DIR = absolute(CONFIG["crawl_dir"])
 OTHER_CORPUS = INPUTS.kind != "demo" and INPUTS.playlists != CRAWL_DIR

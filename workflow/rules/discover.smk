@@ -6,10 +6,10 @@ DISCOVER = CONFIG["discover"]
 EMBEDDINGS = declared_embeddings(DISCOVER)
 FILTERED = RESULTS / "discovery/filtered"
 INDEXES = [RESULTS / f"discovery/indexes/{name}" for name in EMBEDDINGS]
-GENRE_PARENTS = Path(DISCOVER["genres"]["parents"] or ROOT / "resources/genre_parents.csv").expanduser().resolve()
 
-if INPUTS.artist_genres and not GENRE_PARENTS.is_file():
-    with plain_errors():
+with plain_errors():
+    GENRE_PARENTS = absolute(DISCOVER["genres"]["parents"] or ROOT / "resources/genre_parents.csv")
+    if INPUTS.artist_genres and not GENRE_PARENTS.is_file():
         raise InputError(f"config key discover.genres.parents: there is no file {GENRE_PARENTS}")
 
 

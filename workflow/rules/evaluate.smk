@@ -64,7 +64,7 @@ rule read_submission:
     input:
         corpus=CORPUS,
         queries=RESULTS / "queries/{sample}",
-        submission=lambda w: given(Path(OUTSIDE[w.outsider]["file"]).expanduser().resolve()),
+        submission=lambda w: given(absolute(OUTSIDE[w.outsider]["file"])),
     output:
         ranking=directory(RESULTS / "outside/{sample}/{outsider}/1-of-1"),
     script:

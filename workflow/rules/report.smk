@@ -1,6 +1,5 @@
 # The report: one page, its tables and figures, and the captions for `snakemake --report`.
 
-from segue.pipeline.inputs import absolute
 from segue.sources.spotify.checkpoint import FILE as CRAWL_FILE
 
 REPORT = RESULTS / "report"
@@ -47,7 +46,6 @@ rule write_report:
             directory(REPORT / "figures"), patterns=["{name}.svg"], caption="../report/figure.rst", category="Figures"
         ),
     params:
-        unstamped_results=lambda w: str(RESULTS),
         config={key: value for key, value in CONFIG.items() if key not in UNREPORTED},
         inputs_have=sorted(INPUTS.have),
         current=lambda w: {

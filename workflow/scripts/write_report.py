@@ -12,7 +12,7 @@ from segue.methods import available, declared
 from segue.pipeline.job import job
 
 with job() as run:
-    folder, config = Path(run.params.unstamped_results), run.params.config
+    folder, config = Path(run.params.results), run.params.config
     results = Results(folder, config, *available(declared(config), run.params.inputs_have))
     jobs = read_jobs(folder / "jobs", run.params.current)
     report = Report.of(results, jobs, Ranking.load(run.input.ranking), pl.read_parquet(run.input.checksums, glob=False))

@@ -7,6 +7,7 @@ from typing import Any
 from segue.errors import InputError
 from segue.pipeline.folder import DEMO
 from segue.pipeline.targets import named_targets
+from segue.sources.slices import challenge_file
 from segue.sources.spotify import checkpoint
 
 PATH_KEYS = ("playlists", "challenge", "audio_features", "artist_genres")
@@ -62,15 +63,20 @@ def find_inputs(config: dict[str, Any]) -> Inputs:
 
 
 def absolute(path: str | Path) -> Path:
-    return Path(path).expanduser().resolve()
+    return _without_braces(Path(path).expanduser().resolve())
+
+
+def _without_braces(path: Path) -> Path:
+    if {"{", "}"} & set(str(path)):
+        raise InputError(f"Snakemake would read the braces in {path} as a wildcard; rename it")
+    return path
 
 
 def _named_inputs(config: dict[str, Any], given: dict[str, Path]) -> Inputs:
     playlists = given.get("playlists")
     name = playlists.name.split(".")[0] if playlists else "demo"
-    results = Path(
-        config["results"] or Path("results", "my_demo" if playlists and name == "demo" else name)
-    ).expanduser()
+    default = Path("results", "my_demo" if playlists and name == "demo" else name)
+    results = _without_braces(Path(config["results"] or default).expanduser())
     if playlists:
         kind = _kind(playlists)
         titled = kind != "table" or _has_titles(playlists, config["columns"])
@@ -93,6 +99,9 @@ def _existing(key: str, value: str, crawl_dir: Path) -> Path:
         raise InputError(f"{key}={value} holds no crawl yet; run the target {TABLE_CRAWLS.get(key, 'crawl_playlists')}")
     if not path.exists():
         raise InputError(f"{key}={value}: there is no such file or folder ({path})")
+    if key == "challenge" and path.is_dir():
+        # Only a file can be watched for changes.
+        return path / challenge_file(path).name
     return path.parent if path.name == checkpoint.FILE else path
 
 

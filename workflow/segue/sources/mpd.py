@@ -18,7 +18,7 @@ from segue.data.parts import PLAYLIST_COLUMNS, TRACK_COLUMNS, Part
 from segue.data.queries import Queries
 from segue.data.rows import Ints, Rows
 from segue.errors import InputError
-from segue.sources.slices import File, label, list_files, read_bytes
+from segue.sources.slices import File, challenge_file, label, read_bytes
 
 log = logging.getLogger(__name__)
 
@@ -78,7 +78,7 @@ def read_slices(source: Path, files: Sequence[File]) -> Part:
 
 
 def read_challenge(source: Path, corpus: Corpus) -> Queries:
-    file = _challenge_file(source)
+    file = challenge_file(source)
     playlists = _decode(source, file, "a challenge set").playlists
     if not playlists or any(playlist.num_samples is None for playlist in playlists):
         raise InputError(f"{label(source, file)} is not a challenge set: it needs playlists that each have num_samples")
@@ -104,14 +104,6 @@ def read_challenge(source: Path, corpus: Corpus) -> Queries:
             emptied,
         )
     return queries
-
-
-def _challenge_file(source: Path) -> File:
-    files = [file for file in list_files(source) if file.name.endswith(".json") or file.name == source.name]
-    files = [file for file in files if Path(file.name).name == "challenge_set.json"] or files
-    if len(files) != 1:
-        raise InputError(f"{source} should hold one challenge_set.json, but has {len(files)} JSON files")
-    return files[0]
 
 
 def _decode(source: Path, file: File, kind: str) -> Document:

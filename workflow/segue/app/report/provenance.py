@@ -10,6 +10,7 @@ from pathlib import Path
 import polars as pl
 
 from segue.hashing import file_checksum
+from segue.sources.slices import list_files
 
 PACKAGES = (
     *("segue", "snakemake", "numpy", "scipy", "polars", "numba", "implicit", "optuna"),
@@ -27,7 +28,7 @@ def checksums(inputs: Mapping[str, Path], threads: int) -> pl.DataFrame:
     rows = []
     with ThreadPoolExecutor(threads) as pool:
         for key, path in inputs.items():
-            files = sorted(path.rglob("mpd.slice.*.json")) if path.is_dir() else [path]
+            files = [path / file.name for file in list_files(path)] if path.is_dir() else [path]
             sums = list(pool.map(file_checksum, files))
             listing = "".join(f"{each}\n" for each in sums)
             checksum = hashlib.sha256(listing.encode()).hexdigest() if path.is_dir() else sums[0]

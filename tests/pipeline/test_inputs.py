@@ -1,0 +1,17 @@
+import pytest
+
+from segue.errors import InputError
+from segue.pipeline.inputs import find_inputs
+from tests.support import write_challenge, write_slice
+
+
+def test_a_challenge_folder_stands_for_its_file_so_that_a_change_is_seen(defaults, tmp_path):
+    write_slice(tmp_path, 0, [[1]], ["a"])
+    challenge = write_challenge(tmp_path / "challenge_set.json", [[1]], ["a"])
+    assert find_inputs(defaults | {"playlists": str(tmp_path), "challenge": str(tmp_path)}).challenge == challenge
+
+
+@pytest.mark.parametrize("key", ["playlists", "results"])
+def test_a_path_with_braces_is_refused(defaults, tmp_path, key):
+    with pytest.raises(InputError, match=r"the braces in .*run\{1\} as a wildcard"):
+        find_inputs(defaults | {"playlists": str(tmp_path), key: "run{1}"})
