@@ -35,7 +35,7 @@ class Recommender:
 def load(results: Path | str, method: str = "main", fitted_to: str = "full") -> Recommender:
     results = Path(results)
     if not (results / "corpora" / fitted_to).exists():
-        raise InputError(f"{results} holds no corpus; build it with: segue run --cores all --config results={results}")
+        raise InputError(f"{results} holds no corpus; run the workflow with its default target, `all`")
     corpus = Corpus.load(results / "corpora" / fitted_to)
     stored, pending = dict[str, Any](), [method]
     while pending:

@@ -10,8 +10,7 @@ import polars as pl
 from segue.app.search import Search
 from segue.data.corpus import Corpus, column, numbers
 from segue.data.rows import Ints, Rows
-
-NAMED_ARTISTS = 3
+from segue.data.summaries import commonest_artists
 
 
 @dataclass(frozen=True)
@@ -36,11 +35,8 @@ class Catalogue:
     def playlists(self, playlists: Ints) -> pl.DataFrame:
         """The columns id, pid, title, followers, length and artists, which names the commonest."""
         sequences = self.sequences(playlists)
-        counts = self.tracks(sequences.ids).with_columns(row=sequences.owners).drop_nulls("artist")
-        counts = counts.group_by("row", "artist").len().sort(-pl.col("len").cast(pl.Int64), "artist")
-        commonest = counts.group_by("row").agg(artists=pl.col("artist").head(NAMED_ARTISTS).str.join(", "))
-        rows = self._playlists[playlists].with_columns(row=np.arange(len(playlists), dtype=np.int32))
-        rows = rows.join(commonest, "row", "left", maintain_order="left")
+        artists = commonest_artists(sequences, self.tracks(sequences.ids)["artist"])
+        rows = self._playlists[playlists].with_columns(artists=artists)
         return rows.select(pl.col("playlist").alias("id"), "pid", "title", "followers", "length", "artists")
 
     def sequences(self, playlists: Ints) -> Rows:

@@ -10,6 +10,7 @@ from segue.data import store
 from segue.data.corpus import Corpus
 from segue.data.filtering import Filtered
 from segue.data.rows import Ints
+from segue.data.summaries import commonest_artists
 from segue.embeddings.embedding import Embedding
 from segue.embeddings.genre_parents import PARENTS
 from segue.embeddings.index import Description
@@ -17,25 +18,15 @@ from segue.embeddings.similar import Similar
 
 PERPLEXITY = 30
 NEIGHBOURS = 5
-NAMED_ARTISTS = 3
 
 
 def described(corpus: Corpus, data: Filtered, labels: Ints, rows: Ints) -> pl.DataFrame:
     """The playlist, pid, title, filtered length, genre and commonest artists of these filtered playlists."""
     playlists = data.sequences.take(rows)
-    artists = (
-        pl.DataFrame({"row": playlists.owners, "artist": corpus.describe_tracks(playlists.ids)["artist"]})
-        .drop_nulls()
-        .group_by("row", "artist")
-        .len()
-        .sort("len", "artist", descending=[True, False])
-        .group_by("row")
-        .agg(artists=pl.col("artist").head(NAMED_ARTISTS).str.join(", "))
-    )
+    artists = commonest_artists(playlists, corpus.describe_tracks(playlists.ids)["artist"])
     table = corpus.playlists.select("playlist", "pid", "title").collect()[data.playlists[rows]]
     genres = pl.Series([*PARENTS, None]).gather(labels[rows])
-    table = table.with_columns(length=playlists.lengths, genre=genres, row=np.arange(len(rows), dtype=np.int32))
-    return table.join(artists, "row", "left", maintain_order="left").drop("row")
+    return table.with_columns(length=playlists.lengths, genre=genres, artists=artists)
 
 
 def playlist_map(

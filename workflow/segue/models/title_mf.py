@@ -10,6 +10,7 @@ from segue.data.corpus import Corpus, column
 from segue.data.queries import Queries
 from segue.data.ranking import Ranking
 from segue.data.rows import Rows
+from segue.data.vectors import unit
 from segue.models.als import row_factors
 from segue.models.factors import Factors
 from segue.models.kernel import top_product
@@ -42,9 +43,8 @@ class TitleMF:
         vectors = row_factors(
             counts.weighted(()) if binary else counts, factors, iterations, regularisation, rare_share, seed
         )
-        if cosine:
-            vectors /= np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-30)
-        return TitleMF(names, counts, Factors.of(vectors), cosine, neighbours, own_weight, least_ratio)
+        searchable = Factors.of(unit(vectors) if cosine else vectors)
+        return TitleMF(names, counts, searchable, cosine, neighbours, own_weight, least_ratio)
 
     def rank(self, queries: Queries, n: int) -> Ranking:
         own = nearest_names(queries.titles, self.names["name"], self.least_ratio)

@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from segue.data.masking import CATEGORIES
 from segue.sources.demo.catalogue import track_fields
 from segue.sources.demo.playlists import LONGEST, Playlists, draw_playlists, places
 from segue.sources.demo.universe import Keys, Universe, albums_of, artists_of
@@ -16,19 +17,6 @@ Texts = NDArray[np.object_]
 
 DAY, LAST_EDIT = 86_400, 1_509_494_400
 FIRST_CHALLENGE_PID = 1_000_000
-# Seeds, whether titled, whether the seeds are random, and the least and greatest length.
-CATEGORIES = [
-    (0, True, False, 10, 50),
-    (1, True, False, 10, 40),
-    (5, True, False, 10, 100),
-    (5, False, False, 40, 100),
-    (10, True, False, 40, 100),
-    (10, False, False, 40, 100),
-    (25, True, False, 101, 250),
-    (25, True, True, 101, 250),
-    (100, True, False, 150, 250),
-    (100, True, True, 150, 250),
-]
 # By position; the second row is for entries that follow another.
 ENTRY_OPENINGS = np.array(
     [[b"%s\n%17s\n%25s: %d, \n" % (comma, b"{", b'"pos"', pos) for pos in range(LONGEST)] for comma in (b"", b", ")],
@@ -82,7 +70,8 @@ class Documents:
 
     def challenge(self, count: int) -> bytes:
         rng = self.universe.stream("challenge")
-        seeds, titled, shuffled, least, most = np.array(CATEGORIES)[np.arange(count) * len(CATEGORIES) // count].T
+        shapes = np.array([category[1:] for category in CATEGORIES])
+        seeds, titled, shuffled, least, most = shapes[np.arange(count) * len(CATEGORIES) // count].T
         lengths = rng.integers(least, most, count, endpoint=True)
         playlists = draw_playlists(self.universe, rng, lengths, self.catalogue)
         owners, positions = playlists.owners, places(lengths)
