@@ -6,6 +6,7 @@ FOLDER must be new. The corpus is a thousand slices of two playlists each.
 """
 
 import argparse
+import os
 import random
 import resource
 import subprocess
@@ -18,7 +19,8 @@ import psutil
 from tests.support import ROOT, random_playlists, write_challenge, write_slice
 
 METHODS = ["switch", "main"]
-SMALL = "methods={als_mf: {factors: 8}, title_mf: {factors: 8}, main: {neighbours: 50, candidates: 600, queries: 400}}"
+RANKER = "{neighbours: 50, candidates: 600, queries: 400, fewest_playlists: 100}"
+SMALL = f"methods={{als_mf: {{factors: 8}}, title_mf: {{factors: 8}}, main: {RANKER}}}"
 
 
 class Run:
@@ -29,8 +31,9 @@ class Run:
         self.targets = [self.results / f"submissions/{method}.csv.gz" for method in METHODS]
         self.finished, self.redone, self.starts = {}, set(), 0
 
-    def start(self, **limits):
+    def start(self, before_each_job=""):
         self.note_finished()
+        (self.folder / "limits.sh").write_text(before_each_job)
         config = ["playlists=slices", "challenge=challenge.json", f"results={self.results}", "slices_per_batch=100"]
         command = [sys.executable, "-m", "snakemake", "-s", ROOT / "Snakefile", "--cores", "2"]
         self.starts += 1
@@ -39,11 +42,10 @@ class Run:
             process = psutil.Popen(
                 [*command, "--config", *config, SMALL, "--", *self.targets],
                 cwd=self.folder,
+                env=os.environ | {"BASH_ENV": str(self.folder / "limits.sh")},
                 stdout=file,
                 stderr=subprocess.STDOUT,
             )
-        for name, limit in limits.items():
-            process.rlimit(getattr(resource, name), (limit, limit))
         return process, printed
 
     def note_finished(self):
@@ -118,8 +120,8 @@ def other_faults(folder, expected):
     damaged.write_bytes(whole[: len(whole) // 2])
     verdicts = [fails_saying(f"{damaged.name} is cut short", *run.start())]
     damaged.write_bytes(whole)
-    verdicts += [fails_saying("could not write", *run.start(RLIMIT_FSIZE=100_000))]
-    verdicts += [fails_saying("out of memory", *run.start(RLIMIT_DATA=300 * 2**20))]
+    verdicts += [fails_saying("could not write", *run.start("ulimit -f 100"))]
+    verdicts += [fails_saying("out of memory", *run.start("ulimit -d 200000"))]
     first, printed = run.start()
     while first.poll() is None and "Execute" not in printed.read_text():
         time.sleep(0.1)

@@ -21,9 +21,9 @@ def cause_of_failure(rule: str, log: Path, on_this_terminal: bool) -> str | None
         return f"{rule} {cause}"
     if not text:
         where = "above" if on_this_terminal else "in Slurm's status or log, named above"
-        return f"{rule} stopped before its work began; the reason is {where}.{_address_limit()}"
+        return f"{rule} stopped before its work began; the reason is {where}.{_memory_limit()}"
     if crash := CRASH.search(text):
-        return f"{rule} crashed in native code ({crash[1]}; log: {log}).{_address_limit()}"
+        return f"{rule} crashed in native code ({crash[1]}; log: {log}).{_memory_limit()}"
     killer = "the system does when memory runs out" if on_this_terminal else "Slurm does when memory or time runs out"
     return f"{rule} was killed, as {killer}. If so, give it more, and {AGAIN}"
 
@@ -41,8 +41,7 @@ def _unwritable(log: Path) -> str | None:
     return None
 
 
-def _address_limit() -> str:
-    limit = resource.getrlimit(resource.RLIMIT_AS)[0]
-    if limit == resource.RLIM_INFINITY:
-        return ""
-    return f" It may have run out of memory, which ulimit -v holds to {limit // 2**20:,} MB."
+def _memory_limit() -> str:
+    limits = {resource.getrlimit(kind)[0] for kind in (resource.RLIMIT_AS, resource.RLIMIT_DATA)}
+    limits.discard(resource.RLIM_INFINITY)
+    return f" It may have run out of memory, which ulimit holds to {min(limits) // 2**20:,} MB." if limits else ""
