@@ -2,7 +2,7 @@ PYTHON ?= python3
 CORES ?= all
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 
-.PHONY: run test test-cluster lint
+.PHONY: run test test-cluster bench lint
 
 run: .venv/installed
 	snakemake --cores $(CORES)
@@ -13,6 +13,9 @@ test: lint
 # As root: starts a Slurm of its own, on loopback.
 test-cluster: .venv/installed
 	tests/cluster/with-slurm pytest tests/cluster/on_slurm.py
+
+bench: .venv/installed
+	python -m benchmarks.every_feature results/bench-$$(date +%Y%m%d-%H%M%S) $(BENCH)
 
 lint: .venv/installed
 	ruff check .
