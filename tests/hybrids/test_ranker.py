@@ -1,8 +1,7 @@
-from dataclasses import fields
-
 import numpy as np
 import polars as pl
 import pytest
+from scipy import stats
 from scipy.integrate import quad
 
 from segue.data import store
@@ -10,7 +9,8 @@ from segue.data.parts import Part, assemble
 from segue.data.queries import Queries
 from segue.data.rows import Rows
 from segue.evaluation.metrics import hits, ndcg
-from segue.hybrids.ranker.examples import KEPT, Examples, _sample, build_examples
+from segue.hybrids.ranker.ablation import GROUPS, WHOLE, compared, divided, estimated_ndcg
+from segue.hybrids.ranker.examples import KEPT, _sample, build_examples
 from segue.hybrids.ranker.features import RELATIVE, SPREAD, TRACK_FEATURES, describe
 from segue.hybrids.ranker.index import Index
 from segue.hybrids.ranker.plan import plan
@@ -111,10 +111,24 @@ def test_the_plan_mixes_seed_counts_and_keeps_a_playlist_in_one_fold():
 
 
 def test_a_dropped_group_has_no_say(examples):
-    few = Examples(*(getattr(examples, field.name)[:64] for field in fields(Examples)))
+    few = examples.take(slice(64))
     says = train(few, **TRAINING, dropped=["proximity"]).first.weights.any(axis=1)
     assert says[TRACK_FEATURES.index("tracks.2")]
     assert not any(said for said, name in zip(says, TRACK_FEATURES, strict=True) if name.startswith("proximity"))
+
+
+def test_the_ablation_holds_whole_playlists_back_and_sees_a_loss(examples):
+    training, held = divided(examples)
+    assert not set(training.playlists) & set(held.playlists)
+    whole, blind = (estimated_ndcg(train(training, **TRAINING, dropped=dropped), held) for dropped in ([], GROUPS))
+    assert 1 > whole.mean() > blind.mean() > 0
+
+
+def test_with_one_query_a_playlist_the_ablations_interval_is_students():
+    a, b = np.random.default_rng(0).random((2, 9))
+    scores = pl.DataFrame({"without": [WHOLE] * 9 + ["x"] * 9, "playlist": [*range(9)] * 2, "ndcg": [*a, *b]})
+    *_, difference, interval = compared(scores).row(1)
+    assert (difference - interval, difference + interval) == pytest.approx(stats.ttest_rel(b, a).confidence_interval())
 
 
 def test_features_of_a_hand_worked_corpus():

@@ -84,7 +84,7 @@ rule train_without:
     input:
         examples=RESULTS / "training/local/examples",
     output:
-        network=directory(RESULTS / "training/local/without/{group}"),
+        scores=RESULTS / "training/local/without/{group}.parquet",
     params:
         training=TRAINING,
     script:
@@ -94,16 +94,12 @@ rule train_without:
 rule compare_ablations:
     input:
         corpus=RESULTS / "corpora/local",
-        model=RESULTS / "models/local/main",
         verdict=RESULTS / "training/local/verdict.json",
-        networks=lambda _: [
-            RESULTS / "training/local/without" / group for group in feature_groups() if trainable("local")
+        scores=lambda _: [
+            RESULTS / f"training/local/without/{group}.parquet" for group in feature_groups() if trainable("local")
         ],
-        queries=RESULTS / "queries/large1",
-        answers=RESULTS / "answers/large1",
     output:
         table=RESULTS / "evaluation/ablation.csv",
-    threads: THREADS
     script:
         "../scripts/compare_ablations.py"
 

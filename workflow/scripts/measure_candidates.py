@@ -5,8 +5,8 @@ import json
 from segue.data import store
 from segue.data.masking import Answers
 from segue.data.queries import Queries
-from segue.hybrids.ranker.ablation import candidate_recall
 from segue.hybrids.ranker.ranker import Ranker
+from segue.hybrids.ranker.recall import candidate_recall
 from segue.pipeline.job import job
 
 with job() as run:

@@ -17,7 +17,7 @@ MEASURED_THREADS, THREAD_SHARE = 2, 0.05
 TIME_MARGIN, SPARE_MINUTES = 3, 10
 # What a rule is taken to cost for as long as the table lacks it.
 ALIKE = {
-    "compare_ablations": "rank_candidates",
+    "compare_ablations": "describe_samples",
     "export_sample": "hold_out_samples",
     "generate_demo": "build_corpus",
     "ingest_crawl": "ingest_table",

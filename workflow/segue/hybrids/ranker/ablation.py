@@ -1,41 +1,47 @@
-"""What each group of features, and the candidates, contribute."""
-
-from typing import Any
+"""What each group of features contributes, measured on training playlists that are held back."""
 
 import numpy as np
 import polars as pl
+from scipy.special import stdtrit
 
-from segue.data.corpus import Corpus
-from segue.data.masking import Answers
-from segue.data.queries import Queries
-from segue.data.ranking import DEPTH, Ranking
-from segue.evaluation.comparison import OVERALL, differences
-from segue.evaluation.metrics import hits
-from segue.evaluation.tables import playlist_scores
+from segue.data.ranking import DEPTH
+from segue.data.rows import Floats
+from segue.hybrids.ranker.examples import BATCH, Examples
 from segue.hybrids.ranker.features import CONTEXT, TRACK_FEATURES
-from segue.hybrids.ranker.ranker import Ranker
+from segue.hybrids.ranker.network import Network
 
-GROUPS = sorted({name.partition(".")[0] for name in TRACK_FEATURES + CONTEXT})
 WHOLE = "nothing"
+GROUPS = [WHOLE, *sorted({name.partition(".")[0] for name in TRACK_FEATURES + CONTEXT})]
+HELD_BACK = 3
 
 
-def ablation(rankers: dict[str, Ranker], queries: Queries, answers: Answers, corpus: Corpus) -> pl.DataFrame:
-    """Each ranker's paired difference from the one `without` nothing. All share their candidates."""
-    batches = rankers[WHOLE].each_batch(
-        queries, lambda described: [ranker.order(described, DEPTH) for ranker in rankers.values()]
+def divided(examples: Examples) -> tuple[Examples, Examples]:
+    """Those to train on, and those of every third ordinary playlist: far more queries than a sample has."""
+    held = examples.ordinary & (examples.playlists % HELD_BACK == 0)
+    return examples.take(~held), examples.take(held)
+
+
+def estimated_ndcg(network: Network, examples: Examples) -> Floats:
+    """Examples keep a sample of the candidates, so a track's rank is the weight of those above it."""
+    gains = []
+    for start in range(0, len(examples.context), BATCH):
+        batch = examples.take(slice(start, start + BATCH))
+        order = np.argsort(-network.chances(batch.features.astype(np.float32), batch.context)[..., 0], axis=1)
+        weights, relevant = (np.take_along_axis(values, order, 1) for values in (batch.weights, batch.relevant))
+        above = np.cumsum(weights, axis=1) - weights
+        gains.append(np.sum(relevant * (above < DEPTH) / np.log2(above + 2), axis=1))
+    return np.concatenate(gains) / examples.ideal_gain
+
+
+def compared(scores: pl.DataFrame) -> pl.DataFrame:
+    """From without, playlist and ndcg. A playlist's queries are alike, so the interval pairs whole playlists."""
+    each = scores.group_by("without", "playlist", maintain_order=True).agg(pl.col("ndcg").sum(), queries=pl.len())
+    paired = each.join(each.filter(without=WHOLE).select("playlist", whole="ndcg"), "playlist", maintain_order="left")
+    gap, queries = pl.col("ndcg") - pl.col("whole"), pl.col("queries")
+    spread = (gap - queries * gap.sum() / queries.sum()).std() * pl.len().sqrt()
+    return paired.group_by("without", maintain_order=True).agg(
+        queries.sum(),
+        pl.col("ndcg").sum() / queries.sum(),
+        difference=gap.sum() / queries.sum(),
+        interval=stdtrit(each["playlist"].n_unique() - 1, 0.975) * spread / queries.sum(),
     )
-    rankings = {name: Ranking.concat(own) for name, own in zip(rankers, zip(*batches, strict=True), strict=True)}
-    gaps = differences(playlist_scores(rankings, queries, answers, corpus)).filter(against=WHOLE, category=OVERALL)
-    return gaps.select(
-        pl.col("method").alias("without"), "metric", "playlists", pl.col("mean").alias("difference"), "interval"
-    )
-
-
-def candidate_recall(ranker: Ranker, queries: Queries, answers: Answers) -> dict[str, Any]:
-    """The share of the hidden tracks that are candidates, by category and overall."""
-    candidates = np.concatenate(ranker.each_batch(queries, lambda described: described.tracks))
-    shares = answers.masks.select(
-        "category", recall=hits(candidates, answers.hidden).sum(axis=1) / answers.hidden.lengths
-    )
-    means = shares.group_by("category", maintain_order=True).mean()
-    return dict(means.iter_rows()) | {OVERALL: means["recall"].mean()}

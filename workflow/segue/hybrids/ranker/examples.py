@@ -32,6 +32,9 @@ class Examples:
     ideal_gain: Floats
     playlists: Ints
 
+    def take(self, queries: Flags | slice) -> "Examples":
+        return Examples(*(getattr(self, field.name)[queries] for field in fields(Examples)))
+
     @staticmethod
     def concat(parts: list["Examples"]) -> "Examples":
         return Examples(*(np.concatenate([getattr(part, field.name) for part in parts]) for field in fields(Examples)))
