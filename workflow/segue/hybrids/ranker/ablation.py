@@ -26,7 +26,9 @@ def estimated_ndcg(network: Network, examples: Examples) -> Floats:
     gains = []
     for start in range(0, len(examples.context), BATCH):
         batch = examples.take(slice(start, start + BATCH))
-        order = np.argsort(-network.chances(batch.features.astype(np.float32), batch.context)[..., 0], axis=1)
+        chances = network.chances(batch.features.astype(np.float32), batch.context)[..., 0]
+        # The sample lists the hidden tracks first, so they must not win ties.
+        order = np.lexsort((batch.relevant, -chances))
         weights, relevant = (np.take_along_axis(values, order, 1) for values in (batch.weights, batch.relevant))
         above = np.cumsum(weights, axis=1) - weights
         gains.append(np.sum(relevant * (above < DEPTH) / np.log2(above + 2), axis=1))
