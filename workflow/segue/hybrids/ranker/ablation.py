@@ -29,7 +29,7 @@ def estimated_ndcg(network: Network, examples: Examples) -> Floats:
         chances = network.chances(batch.features.astype(np.float32), batch.context)[..., 0]
         # The sample lists the hidden tracks first, so they must not win ties.
         order = np.lexsort((batch.relevant, -chances))
-        weights, relevant = (np.take_along_axis(values, order, 1) for values in (batch.weights, batch.relevant))
+        weights, relevant = np.take_along_axis(batch.weights, order, 1), np.take_along_axis(batch.relevant, order, 1)
         above = np.cumsum(weights, axis=1) - weights
         gains.append(np.sum(relevant * (above < DEPTH) / np.log2(above + 2), axis=1))
     return np.concatenate(gains) / examples.ideal_gain

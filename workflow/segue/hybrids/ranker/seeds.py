@@ -62,7 +62,7 @@ def nearest_playlists(index: Index, prompts: Prompts, k: int) -> Rows:
     """By a sum of three cosines. The title counts for less as seeds grow, and so do much-followed playlists."""
     tracks = prompts.seeds.distinct()
     artists = _grouped(tracks, index.track_artists, index.artist_tracks)
-    spaces = [
+    spaces: list[tuple[Rows, Floats, Floats | float, Floats | float]] = [
         (tracks, index.tracks.idf, 1, 1),
         (artists, index.artists.idf, np.sqrt(artists.weights), 0.5),
         (prompts.trigrams, index.titles.idf, 1, 0.3 / np.sqrt(1 + tracks.lengths)),
