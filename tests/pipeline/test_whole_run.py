@@ -3,6 +3,7 @@
 import gzip
 import json
 import os
+import shutil
 
 import numpy as np
 import polars as pl
@@ -76,7 +77,8 @@ def learned(out):
 
 def test_large2s_hidden_tracks_change_no_model_weight_or_ranking(out):
     before, scores = learned(out), pl.read_csv(out / "evaluation/large2/scores.csv")
-    corpus, queries = Corpus.load(out / "corpora/full"), store.load(out / "queries/large2", Queries)
+    corpus = Corpus.load(shutil.copytree(out / "corpora/full", out.parent / "original"))
+    queries = store.load(out / "queries/large2", Queries)
     hidden, sequences = store.load(out / "answers/large2", Answers).hidden, corpus.sequences
     warm, rng = np.flatnonzero(Corpus.load(out / "corpora/local").track_counts), np.random.default_rng(0)
     for row, playlist in enumerate(queries.playlists["pid"]):
