@@ -85,3 +85,9 @@ def test_a_written_sample_reads_back_as_the_same_queries(tmp_path):
     assert np.array_equal(again.positions, queries.positions)
     first = json.loads((tmp_path / "answers.json").read_text())["playlists"][str(queries.playlists["pid"][0])]
     assert first["hidden"] == CORPUS.track_uris.gather(answers.hidden.row(0)).to_list()
+
+
+def test_a_category_with_a_handful_of_playlists_is_left_empty():
+    lists = [[*range(length - 1), 300 + i] for i, length in enumerate([20] * 2000 + [200] * 8)]
+    members, _ = draw(corpus_of(lists, "a"), None, **SETTINGS | {"per_category": 20, "largest_share": 0.1})
+    assert set(members.filter(sample="large2")["category"]) == {"title", "title+first1", "title+first5"}

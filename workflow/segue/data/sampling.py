@@ -13,6 +13,8 @@ from segue.data.rows import Flags, Floats, Ints
 SAMPLES = ("large1", "large2", "small")
 # A category leaves most of the playlists that fit it to the others, and to training.
 MOST_OF_A_POOL = 0.4
+# Categories weigh the same, so a nearly empty one would swamp the overall figures with its noise.
+LEAST_OF_A_QUOTA = 0.1
 
 
 def draw(
@@ -43,6 +45,7 @@ def draw(
         for names, size in ((SAMPLES[:2], lengths["large"]), (SAMPLES[2:], lengths["small"])):
             pool = _by_chance(size, free & fit, category, _challenge_lengths(challenge, category), rng)
             count = min(wanted[names[0]], int(len(pool) * MOST_OF_A_POOL / 2))
+            count *= count >= wanted[names[0]] * LEAST_OF_A_QUOTA
             for name, chosen in zip(
                 names, np.split(rng.permutation(pool[: count * len(names)]), len(names)), strict=True
             ):
