@@ -4,6 +4,7 @@ import gzip
 import json
 import os
 import shutil
+import time
 
 import numpy as np
 import polars as pl
@@ -90,12 +91,11 @@ def test_large2s_hidden_tracks_change_no_model_weight_or_ranking(out):
     # With its files' old sizes on record, the corpus would count as damaged and be built again.
     record.write_text(json.dumps(json.loads(record.read_bytes()) | {"outputs": {}}))
     # The corpus is now newer than all that comes from it, except the samples' membership.
-    for name in (
-        "corpora/full/.snakemake_timestamp",
-        "queries/challenge/.snakemake_timestamp",
-        *(out / "samples").iterdir(),
-    ):
-        os.utime(out / name)
+    stamps = [f"{folder}/.snakemake_timestamp" for folder in ("corpora/full", "queries/challenge")]
+    benchmarks = [f"benchmarks/{rule}.tsv" for rule in ("ingest_challenge", "draw_samples")]
+    now = time.time()
+    for name in (*stamps, *benchmarks, *(out / "samples").iterdir()):
+        os.utime(out / name, (now, now))
 
     printed = snakemake(out.parent, "--configfile", "config.json", "--", "out/evaluation/large2/scores.csv")
     assert "draw_samples" not in printed
