@@ -16,7 +16,7 @@ from segue.data.corpus import Corpus
 from segue.data.rows import Rows
 from segue.models.kernel import top_product
 
-QUERIES, SEEDS, REPEATS = 2000, 25, 3
+QUERIES, SEEDS, REPEATS = 2000, 25, 2
 
 
 def fastest(work):

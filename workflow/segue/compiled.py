@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from llvmlite import ir
+from numba.extending import intrinsic
 from platformdirs import user_cache_path
 from tqdm import tqdm
 
@@ -26,6 +28,20 @@ def compiled(function: Function) -> Function:
     version = code_hash([Path(function.__code__.co_filename)])
     numba.config.CACHE_DIR = str(CACHE / version)
     return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+
+
+@intrinsic
+def prefetch(_context: Any, array: Any, index: Any) -> Any:
+    """In compiled code, `prefetch(array, index)` starts to load that element. Any index is safe."""
+
+    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> None:
+        address = builder.gep(context.make_array(array)(context, builder, arguments[0]).data, [arguments[1]])
+        byte, flag = ir.IntType(8).as_pointer(), ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [byte, flag, flag, flag])
+        function = builder.module.declare_intrinsic("llvm.prefetch", [byte], kind)
+        builder.call(function, [builder.bitcast(address, byte), flag(0), flag(3), flag(1)])
+
+    return numba.void(array, numba.int64), generate
 
 
 def thread_count() -> int:

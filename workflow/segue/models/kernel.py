@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from segue.compiled import compiled, in_batches
+from segue.compiled import compiled, in_batches, prefetch
 from segue.data.rows import Floats, Ints, Rows, plain
 from segue.models.selection import NO_KEY, item_of, pack, score_of, select, stack, unpack
 
@@ -10,6 +10,7 @@ NONE = np.empty(0, np.float32)
 # A sum that starts at minus zero never returns there, so it marks a column as untouched.
 UNTOUCHED = np.float32(-0.0)
 UNTOUCHED_BITS = UNTOUCHED.view(np.int32)
+AHEAD = 3
 KEYS_PER_BATCH = 500_000
 
 
@@ -35,7 +36,9 @@ def top_product(
 
     def block(start: int, stop: int) -> Rows:
         keys = np.full((stop - start, k), NO_KEY)
-        _top_rows(left, right, barred, scale, by_row, by_column, recency, newest[1], start, keys)
+        # numpy asks for huge pages, which scattered sums need; numba does not.
+        sums, touched = np.full(right.width, UNTOUCHED), np.empty(right.width + 1, np.uint32)
+        _top_rows(left, right, barred, scale, by_row, by_column, recency, newest[1], start, sums, touched, keys)
         return unpack(keys, right.width)
 
     return stack(in_batches(block, left.height, KEYS_PER_BATCH // k, "neighbours"))
@@ -44,11 +47,9 @@ def top_product(
 @compiled
 def _top_rows(
     left: Rows, right: Rows, barred: Rows, scale: Floats, by_row: Floats, by_column: Floats,
-    recency: Floats, m: int, first: int, best: Ints,
+    recency: Floats, m: int, first: int, sums: Floats, touched: Ints, best: Ints,
 ) -> None:  # fmt: skip
     k = best.shape[1]
-    sums = np.full(right.width, UNTOUCHED)
-    touched = np.empty(right.width + 1, np.uint32)
     keys = np.empty(3 * k, np.int64)
     for row in range(first, first + len(best)):
         excluded = barred.ids[barred.starts[row] : barred.starts[row + 1]]
@@ -84,7 +85,14 @@ def _accumulate(left: Rows, row: int, right: Rows, sums: Floats, touched: Ints) 
     bits = sums.view(np.int32)
     ids, weights = right.ids.view(np.uint32), right.weights
     count = np.uint64(0)
-    for entry in range(left.starts[row], left.starts[row + 1]):
+    last = left.starts[row + 1] - 1
+    for entry in range(left.starts[row], last + 1):
+        # Rows are short and scattered, so waiting for each would cost more than adding it.
+        prefetch(right.starts, left.ids[min(entry + 2 * AHEAD, last)])
+        coming = right.starts[left.ids[min(entry + AHEAD, last)]]
+        for line in range(coming, coming + 96, 16):
+            prefetch(ids, line)
+            prefetch(weights, line * (len(weights) > 0))
         weight = left.weights[entry] if len(left.weights) else np.float32(1)
         middle = left.ids[entry]
         for at in range(np.uint64(right.starts[middle]), np.uint64(right.starts[middle + 1])):

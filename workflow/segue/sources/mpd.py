@@ -57,24 +57,38 @@ class Document(msgspec.Struct):
 
 
 def read_slices(source: Path, files: Sequence[File]) -> Part:
-    headers, lengths, uris, tracks = [], [], [], dict[str, Entry]()
+    slices, tracks = [], pl.DataFrame(schema=TRACK_COLUMNS)
     for file in tqdm(files, "slices", delay=10, mininterval=10):
-        document = _decode(source, file, "an MPD slice")
-        playlists = document.playlists
-        if any(playlist.num_samples is not None for playlist in playlists):
-            raise InputError(f"{label(source, file)} is a challenge set, not an MPD slice: give it as challenge=")
-        entries, sizes, positions = _flatten(playlists)
-        names = _field(entries, "track_uri")
-        tracks.update(zip(names, entries, strict=True))
-        uris.append(
-            pl.Series(names, dtype=pl.String).gather(np.lexsort((positions, np.arange(len(sizes)).repeat(sizes))))
+        *playlists, new_tracks = _read_slice(source, file, tracks["track_uri"])
+        slices.append(playlists)
+        tracks = pl.concat([tracks, new_tracks], rechunk=False)
+    headers, lengths, uris = zip(*slices, strict=True)
+    return Part.of(pl.concat(headers), tracks, np.concatenate(lengths), pl.concat(uris))
+
+
+def _read_slice(source: Path, file: File, known: pl.Series) -> tuple[pl.DataFrame, Ints, pl.Series, pl.DataFrame]:
+    """Its playlists, their lengths, their tracks' URIs in order, and the tracks that are not `known` yet."""
+    document = _decode(source, file, "an MPD slice")
+    playlists = document.playlists
+    if any(playlist.num_samples is not None for playlist in playlists):
+        raise InputError(f"{label(source, file)} is a challenge set, not an MPD slice: give it as challenge=")
+    entries, sizes, positions = _flatten(playlists)
+    uris = pl.Series("uri", _field(entries, "track_uri"), pl.String)
+    firsts = uris.to_frame().with_row_index().filter(uris.is_first_distinct())
+    new = list(
+        map(
+            entries.__getitem__,
+            firsts.join(known.to_frame("uri"), "uri", "anti", maintain_order="left")["index"].to_list(),
         )
-        lengths.append(sizes)
-        columns = [_field(playlists, key) for key in ("pid", "name", "num_followers", "modified_at")]
-        columns += [[label(source, file)] * len(sizes), [document.info.synthetic] * len(sizes)]
-        headers.append(pl.DataFrame(columns, PLAYLIST_COLUMNS, orient="col", strict=False))
-    table = pl.DataFrame({key: _field(tracks.values(), key) for key in TRACK_COLUMNS}, TRACK_COLUMNS)
-    return Part.of(pl.concat(headers), table, np.concatenate(lengths), pl.concat(uris))
+    )
+    columns = [_field(playlists, key) for key in ("pid", "name", "num_followers", "modified_at")]
+    columns += [[label(source, file)] * len(sizes), [document.info.synthetic] * len(sizes)]
+    return (
+        pl.DataFrame(columns, PLAYLIST_COLUMNS, orient="col", strict=False),
+        sizes,
+        uris.gather(np.argsort(np.arange(len(sizes)).repeat(sizes) << 31 | positions, kind="stable")),
+        pl.DataFrame({key: _field(new, key) for key in TRACK_COLUMNS}, TRACK_COLUMNS),
+    )
 
 
 def read_challenge(source: Path, corpus: Corpus) -> Queries:
