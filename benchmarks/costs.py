@@ -20,8 +20,8 @@ from segue.methods import REGISTRY
 from segue.pipeline.costs import Cost, Costs, job_entries, job_kind, read_rows, shard_count
 
 TABLE = Path(__file__).parent.parent / "workflow/profiles/costs.csv"
-# At least what loading a million playlists takes; at most half of the 16 GB that two jobs share.
-EXTRAPOLATED_MB = 4_000, 8_000
+# At least what loading a million playlists takes; at most what lets two requests share 16 GB.
+EXTRAPOLATED_MB = 4_000, 6_000
 ENDS = ["write_submission/switch", "write_submission/main"]
 
 

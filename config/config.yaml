@@ -48,7 +48,7 @@ methods:
   bpr_mf:
     factors: 64
     iterations: 30
-    learning_rate: 0.1
+    learning_rate: 0.05
     regularisation: 0.001
     seed: 0
   weighted_tracks:

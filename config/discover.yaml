@@ -16,7 +16,7 @@ discover:
     negatives: 3
     learning_rate: 0.04
     epochs: 12
-    most_entries: 130000000 # over all epochs; a large corpus gets fewer epochs, but at least one
+    most_entries: 30000000 # over all epochs; a large corpus gets fewer epochs, but at least one
   genres:
     parents: null # your own copy of resources/genre_parents.csv
     clusters: 200

@@ -6,11 +6,13 @@ from math import log, sqrt
 import numpy as np
 import polars as pl
 import pytest
+import torch
 from rapidfuzz import fuzz
 
 from segue.data.store import class_named
 from segue.methods import REGISTRY
 from segue.models.als import row_factors, track_factors
+from segue.models.bpr_mf import descend
 from segue.models.names import normalised
 from segue.pipeline.config import merged, read_yaml
 from tests.support import ROOT, corpus_of, queries_of, random_playlists
@@ -146,7 +148,7 @@ def test_idf_knn(case, recent):
 @pytest.mark.parametrize("name", ["als_mf", "bpr_mf"])
 def test_factor_methods_follow_equation_4(case, name):
     model = case.fit(name, factors=8)
-    vectors = dict(zip(model.tracks.items.tolist(), model.tracks.vectors, strict=True))
+    vectors = dict(zip(model.tracks.items.tolist(), model.tracks.vectors(), strict=True))
     assert vectors.keys() == case.count.keys()
 
     def naive(seeds, _):
@@ -165,6 +167,28 @@ def test_als_steps_are_least_squares_and_reach_the_best_low_rank_fit():
         rows = np.linalg.solve(tracks.T @ tracks + ridge, tracks.T @ dense.T).T
     assert track_factors(ratings, start, 0.08, 3) == pytest.approx(tracks, abs=1e-3)
     assert np.sum((dense - rows @ tracks.T) ** 2) < 1.02 * np.sum(np.linalg.svd(dense)[1][5:] ** 2)
+
+
+def test_bpr_steps_follow_the_gradient_of_its_objective():
+    sets, rng = corpus_of(random_playlists(0, 20, 40, 10)[0]).playlist_tracks, np.random.default_rng(0)
+    order, rivals = rng.permutation(sets.height), rng.permutation(sets.ids)
+    found = [rng.normal(size=shape).astype(np.float32) for shape in ((sets.height, 5), (sets.width, 5), sets.width)]
+    playlists, tracks, biases = expected = [torch.tensor(values) for values in found]
+    pairs = [(playlist, track) for playlist in order for track in sets.row(playlist)]
+    for (playlist, liked), rival in zip(pairs, rivals, strict=True):
+        if rival not in sets.row(playlist):
+            pair = [liked, rival]
+            taste, vectors, offsets = used = [
+                values.clone().requires_grad_() for values in (playlists[playlist], tracks[pair], biases[pair])
+            ]
+            better, worse = vectors @ taste + offsets
+            ((better - worse).sigmoid().log() - 0.02 / 2 * sum(values.square().sum() for values in used)).backward()
+            playlists[playlist] += 0.1 * taste.grad
+            tracks[pair] += 0.1 * vectors.grad
+            biases[pair] += 0.1 * offsets.grad
+    descend(sets, order, rivals, *found, 0.1, 0.02)
+    for ours, naive in zip(found, expected, strict=True):
+        assert ours == pytest.approx(naive.numpy(), abs=1e-4)
 
 
 def test_string_match(case):
@@ -187,7 +211,7 @@ def test_title_mf(case):
             titles.append(artist)
             lists.append({track: case.count[track]})
     counts, names = name_counts(titles, lists), model.names["name"].to_list()
-    vectors = {names[item]: vector for item, vector in zip(model.factors.items, model.factors.vectors, strict=True)}
+    vectors = {names[item]: vector for item, vector in zip(model.factors.items, model.factors.vectors(), strict=True)}
     assert set(names) == set(counts)
 
     def naive(_, title):

@@ -60,7 +60,18 @@ def test_factor_search_is_exact_though_it_stops_early(seed):
     rng = np.random.default_rng(seed)
     vectors = (rng.normal(size=(3 * BLOCK, 6)) * rng.lognormal(size=(3 * BLOCK, 1))).astype(np.float32)
     queries = np.vstack([rng.normal(size=(20, 6)), np.zeros(6)]).astype(np.float32)
-    order = np.argsort(-(queries.astype(float) @ vectors.T), axis=1)
-    found = Factors.of(vectors).top(queries, 40, Rows.of([3] * 21, order[:, :3].ravel(), len(vectors)))
+    factors = Factors.of(vectors)
+    order = factors.items[np.argsort(-(queries.astype(float) @ factors.vectors().T), axis=1)]
+    found = factors.top(queries, 40, Rows.of([3] * 21, order[:, :3].ravel(), len(vectors)))
     assert found.lengths.tolist() == [40] * 20 + [0]
     assert found.ids.tolist() == order[:20, 3:43].ravel().tolist()
+
+
+def test_stored_factors_are_within_half_a_step_at_any_scale():
+    rng = np.random.default_rng(0)
+    vectors = (rng.normal(size=(50, 300)) * 10.0 ** rng.integers(-12, 6, (50, 1))).astype(np.float32)
+    vectors[7] = 0
+    factors = Factors.of(vectors)
+    assert sorted(factors.items) == [item for item in range(50) if item != 7]
+    kept = vectors[factors.items]
+    assert (abs(factors.vectors() - kept).max(axis=1) <= abs(kept).max(axis=1) / 253).all()

@@ -30,6 +30,15 @@ def compiled(function: Function) -> Function:
     return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
 
 
+@numba.njit(fastmath={"reassoc"})  # type: ignore[untyped-decorator]
+def dot(left: Any, right: Any) -> Any:
+    """For compiled code: a float32 dot product, summed in the order that suits the processor."""
+    total = numba.float32(0)
+    for axis in range(len(left)):
+        total += left[axis] * right[axis]
+    return total
+
+
 @intrinsic  # type: ignore[untyped-decorator]
 def prefetch(_context: Any, array: Any, index: Any) -> Any:
     """In compiled code, `prefetch(array, index)` starts to load that element. Any index is safe."""

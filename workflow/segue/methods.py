@@ -30,7 +30,7 @@ FALLBACK = "tuned"
 REGISTRY = {
     "popularity": Method("segue.models.popularity:Popularity"),
     "s_knn": Method("segue.models.s_knn:SessionKNN"),
-    "item_cf": Method("segue.models.item_cf:ItemCF", threaded_fit=True),
+    "item_cf": Method("segue.models.item_cf:ItemCF"),
     "idf_knn": Method("segue.models.idf_knn:IdfKNN"),
     "als_mf": Method("segue.models.als_mf:AlsMF", threaded_fit=True),
     "bpr_mf": Method("segue.models.bpr_mf:BprMF"),

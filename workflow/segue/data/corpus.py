@@ -77,6 +77,12 @@ class Corpus:
         return numbers(self.tracks, "playlists")
 
     @cached_property
+    def chart(self) -> Ints:
+        """The warm tracks, from the one in most playlists down."""
+        counts = self.track_counts
+        return np.argsort(-counts.astype(np.int64), kind="stable")[: np.count_nonzero(counts)].astype(np.int32)
+
+    @cached_property
     def track_artists(self) -> Ints:
         """Each track's artist, or -1."""
         return numbers(self.tracks, "artist", missing=-1)

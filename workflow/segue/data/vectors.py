@@ -18,8 +18,8 @@ def blocks(count: int, size: int = ROWS_PER_BATCH) -> list[Ints]:
     return np.array_split(np.arange(count), max(1, -(-count // max(1, size))))
 
 
-def pooled(bags: Rows, table: Floats) -> Floats:
-    """The weighted sum of each bag's rows of `table`, which may be mapped and in half precision."""
+def pooled(bags: Rows, table: Floats | Ints) -> Floats:
+    """The weighted sum of each bag's rows of `table`, which may be mapped and of a narrower type."""
 
     def pool(block: Rows) -> Floats:
         used, ids = np.unique(block.ids, return_inverse=True)

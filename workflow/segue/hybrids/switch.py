@@ -27,4 +27,5 @@ class Switch:
             return rankings[self.tracks]
         seeds = queries.seed_sets.lengths
         share = np.select([~queries.titled, seeds == 0, seeds == 1], [1, 0, self.one_seed], 1)
-        return blend([rankings[self.tracks], rankings[self.titles]], np.column_stack([share, 1 - share]))
+        parts = [rankings[part].scaled() for part in (self.tracks, self.titles)]
+        return blend(parts, np.column_stack([share, 1 - share]))

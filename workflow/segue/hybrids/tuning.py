@@ -17,7 +17,7 @@ from segue.hybrids.tuned import SEED_COUNTS, Tuned, lifted, seed_groups, usable
 
 @dataclass(frozen=True)
 class Pool:
-    """All tracks that some part lists for each query, by id, with every part's scaled score."""
+    """All tracks that some part lists for each query, by id, with every part's score."""
 
     starts: Ints
     scores: Floats
@@ -30,7 +30,7 @@ class Pool:
         query, at = np.nonzero(tracks >= 0)
         pairs, slots = np.unique(query * hidden.width + tracks[query, at], return_inverse=True)
         scores, relevant = np.zeros((len(rankings), len(pairs)), np.float32), np.zeros(len(pairs), bool)
-        scores[at // DEPTH, slots] = np.hstack([ranking.scaled().scores for ranking in rankings])[query, at]
+        scores[at // DEPTH, slots] = np.hstack([ranking.scores for ranking in rankings])[query, at]
         relevant[slots] = hits(tracks, hidden)[query, at]
         starts = np.searchsorted(pairs, np.arange(len(tracks) + 1) * hidden.width)
         return Pool(starts, scores, relevant, ideal_gain(hidden))

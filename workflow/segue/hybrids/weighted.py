@@ -21,12 +21,12 @@ class Weighted:
 
     def combine(self, queries: Queries, rankings: Mapping[str, Ranking]) -> Ranking:
         weights = np.tile([self.weights[part] for part in self.parts], (len(queries), 1))
-        return blend([rankings[part] for part in self.parts], weights)
+        return blend([rankings[part].scaled() for part in self.parts], weights)
 
 
 def blend(rankings: Sequence[Ranking], weights: Floats) -> Ranking:
-    """`weights` is queries by rankings. A ranking of weight 0 adds no tracks."""
-    lists = Ranking.concat([ranking.scaled() for ranking in rankings])
+    """The weighted sum of the scores. `weights` is queries by rankings; a ranking of weight 0 adds no tracks."""
+    lists = Ranking.concat(rankings)
     query, part = np.nonzero(weights)
     mix = Rows.of(
         np.count_nonzero(weights, axis=1), part * len(weights) + query, len(lists.tracks), weights[query, part]

@@ -1,12 +1,16 @@
 """BPR: matrix factorisation by Bayesian personalised ranking (section 3.1.3)."""
 
 import numpy as np
-from implicit.cpu.bpr import BayesianPersonalizedRanking
 from tqdm import tqdm
 
+from segue.compiled import compiled, dot, prefetch
 from segue.data.corpus import Corpus
+from segue.data.rows import Floats, Ints, Rows
 from segue.models.factors import Factors
 from segue.models.seed_mean import SeedMean
+
+AHEAD = 4
+FLOATS_PER_CACHE_LINE = 16
 
 
 class BprMF:
@@ -14,15 +18,51 @@ class BprMF:
     def fit(
         corpus: Corpus, factors: int, iterations: int, learning_rate: float, regularisation: float, seed: int
     ) -> SeedMean:
-        warm = corpus.track_counts > 0
-        # One thread: on more, updates race and no two fits agree.
-        model = BayesianPersonalizedRanking(
-            factors, learning_rate, regularisation, iterations=iterations, num_threads=1, random_state=seed
+        rng, sets = np.random.default_rng(seed), corpus.playlist_tracks
+        playlists, tracks = (
+            (rng.random((count, factors), np.float32) - 0.5) / factors for count in (sets.height, sets.width)
         )
-        with tqdm(desc="BPR", total=iterations, delay=10, mininterval=10) as progress:
-            model.fit(
-                corpus.playlist_tracks.matrix()[:, warm], show_progress=False, callback=lambda *_: progress.update()
+        tracks[corpus.track_counts == 0] = 0
+        biases, rivals = np.zeros(sets.width, np.float32), rng.permutation(sets.ids)
+        # One thread: on more, updates race and no two fits agree.
+        for _ in tqdm(range(iterations), "BPR", delay=10, mininterval=10):
+            descend(
+                sets, rng.permutation(sets.height), rivals, playlists, tracks, biases, learning_rate, regularisation
             )
-        vectors = np.zeros((len(warm), factors), np.float32)
-        vectors[warm] = model.item_factors[:, :factors]
-        return SeedMean(Factors.of(vectors), corpus.idf)
+        return SeedMean(Factors.of(tracks), corpus.idf)
+
+
+@compiled
+def descend(
+    sets: Rows, order: Ints, rivals: Ints, playlists: Floats, tracks: Floats, biases: Floats,
+    learning_rate: float, regularisation: float,
+) -> None:  # fmt: skip
+    """One gradient step for each track of each playlist in `order`, against the next of `rivals`."""
+    holders, flat, last = np.full(len(tracks), -1, np.int32), tracks.ravel(), len(rivals) - 1
+    factors, kept = tracks.shape[1], np.float32(1 - learning_rate * regularisation)
+    turn = -1
+    for row in order:
+        playlist = playlists[row]
+        for entry in range(sets.starts[row], sets.starts[row + 1]):
+            holders[sets.ids[entry]] = row
+        for entry in range(sets.starts[row], sets.starts[row + 1]):
+            turn += 1
+            # Waiting for a track's vector would cost more than the step.
+            for coming in (sets.ids[min(entry + AHEAD, last)], rivals[min(turn + AHEAD, last)]):
+                prefetch(biases, coming)
+                prefetch(holders, coming)
+                for axis in range(0, factors + 1, FLOATS_PER_CACHE_LINE):
+                    prefetch(flat, coming * factors + axis)
+            liked, rival = sets.ids[entry], rivals[turn]
+            if holders[rival] == row:
+                continue
+            better, worse = tracks[liked], tracks[rival]
+            lead = dot(playlist, better) - dot(playlist, worse) + biases[liked] - biases[rival]
+            step = np.float32(learning_rate / (1 + np.exp(lead)))
+            for axis in range(factors):
+                taste, up, down = playlist[axis], better[axis], worse[axis]
+                playlist[axis] = kept * taste + step * (up - down)
+                better[axis] = kept * up + step * taste
+                worse[axis] = kept * down - step * taste
+            biases[liked] = kept * biases[liked] + step
+            biases[rival] = kept * biases[rival] - step

@@ -5,37 +5,51 @@ from dataclasses import dataclass
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from segue.compiled import compiled, in_batches
+from segue.compiled import compiled, dot, in_batches
 from segue.data.rows import Floats, Ints, Rows
+from segue.data.vectors import blocks, pooled
 from segue.models.selection import NO_KEY, item_of, pack, score_of, select, stack, unpack
 
 BLOCK = 4096
 # BLAS rounds differently for each batch shape, so it only makes a shortlist, with room to spare.
 SPARE = 32
+LARGEST_CODE = 127
 
 
 @dataclass(frozen=True)
 class Factors:
-    """Vectors sorted by falling length, so that a search can stop early. Zero vectors are left out."""
+    """Vectors sorted by falling length, so that a search can stop early. Zero vectors are left out.
 
-    vectors: Floats
+    Each is kept as bytes and the size of its step, in a quarter of the space.
+    """
+
+    codes: Ints
+    steps: Floats
     items: Ints
     places: Ints
 
     @staticmethod
     def of(vectors: Floats) -> "Factors":
-        lengths = np.einsum("ij,ij->i", vectors, vectors)
+        steps = (np.maximum(vectors.max(axis=1), -vectors.min(axis=1)) / LARGEST_CODE).astype(np.float32)
+        codes = np.zeros(vectors.shape, np.int8)
+        for rows in blocks(len(vectors)):
+            codes[rows] = np.rint(vectors[rows] / np.where(steps[rows], steps[rows], 1)[:, None])
+        lengths = steps * np.sqrt(np.einsum("ij,ij->i", codes, codes, dtype=np.int32))
         items = np.argsort(-lengths, kind="stable")[: np.count_nonzero(lengths)].astype(np.int32)
         places = np.full(len(vectors), -1, np.int32)
         places[items] = np.arange(len(items))
-        return Factors(vectors[items].astype(np.float32, copy=False), items, places)
+        return Factors(codes[items], steps[items], items, places)
+
+    def vectors(self, places: slice = slice(None)) -> Floats:
+        return self.codes[places] * self.steps[places, None]
 
     def mean(self, rows: Rows) -> Floats:
         """The weighted mean of each row's vectors, or zeros."""
         rows = rows.keep(self.places[rows.ids] >= 0)
-        matrix = Rows(rows.starts, self.places[rows.ids], rows.weights, len(self.items)).matrix()
-        totals = np.asarray(matrix.sum(axis=1))
-        return (matrix @ self.vectors) / np.where(totals > 0, totals, 1)
+        weights, places = rows.matrix().data, self.places[rows.ids]
+        totals = rows.sums(weights).astype(np.float32)[:, None]
+        sums = pooled(Rows(rows.starts, places, weights * self.steps[places], len(self.items)), self.codes)
+        return sums / np.where(totals > 0, totals, 1)
 
     def top(self, queries: Floats, k: int, exclude: Rows | None = None) -> Rows:
         """The k best items for each query vector, best first. A zero vector finds nothing."""
@@ -45,7 +59,7 @@ class Factors:
 
         def block(start: int, stop: int) -> Rows:
             keys = self._shortlist(queries[start:stop], wanted)
-            _rescore(keys, queries[start:stop], self.vectors, self.items, barred, start, k)
+            _rescore(keys, queries[start:stop], self.codes, self.steps, self.items, barred, start, k)
             return unpack(keys, len(self.places))
 
         with threadpool_limits(1, "blas"):
@@ -55,12 +69,13 @@ class Factors:
         keys = np.full((len(queries), 2 * k), NO_KEY)
         held, floors = np.zeros(len(queries), np.int64), np.full(len(queries), -np.inf, np.float32)
         lengths = np.linalg.norm(queries, axis=1)
-        for first in range(0, len(self.vectors), BLOCK):
-            ceilings = lengths * np.linalg.norm(self.vectors[first]) * 1.001
+        for first in range(0, len(self.items), BLOCK):
+            vectors = self.vectors(slice(first, first + BLOCK))
+            ceilings = lengths * np.linalg.norm(vectors[0]) * 1.001
             (hopeful,) = np.nonzero((lengths > 0) & (ceilings >= floors))
             if not len(hopeful):
                 break
-            _offer(queries[hopeful] @ self.vectors[first : first + BLOCK].T, hopeful, first, keys, held, floors)
+            _offer(queries[hopeful] @ vectors.T, hopeful, first, keys, held, floors)
         keys[np.arange(2 * k) >= held[:, None]] = NO_KEY
         return keys
 
@@ -81,15 +96,15 @@ def _offer(scores: Floats, queries: Ints, first: int, keys: Ints, held: Ints, fl
 
 
 @compiled
-def _rescore(keys: Ints, queries: Floats, vectors: Floats, items: Ints, barred: Rows, first: int, k: int) -> None:
+def _rescore(
+    keys: Ints, queries: Floats, codes: Ints, steps: Floats, items: Ints, barred: Rows, first: int, k: int
+) -> None:
     for row in range(len(keys)):
         excluded = barred.ids[barred.starts[first + row] : barred.starts[first + row + 1]]
         count = 0
         for key in keys[row]:
             if key != NO_KEY and items[item_of(key)] not in excluded:
-                score = 0.0
-                for axis in range(vectors.shape[1]):
-                    score += queries[row, axis] * vectors[item_of(key), axis]
-                keys[row, count] = pack(score, items[item_of(key)])
+                place = item_of(key)
+                keys[row, count] = pack(steps[place] * dot(queries[row], codes[place]), items[place])
                 count += 1
         keys[row, select(keys[row], count, k) :] = NO_KEY

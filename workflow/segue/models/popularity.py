@@ -17,8 +17,7 @@ class Popularity:
 
     @staticmethod
     def fit(corpus: Corpus) -> "Popularity":
-        counts = corpus.track_counts
-        tracks = np.argsort(-counts.astype(np.int64), kind="stable")[: np.count_nonzero(counts)]
+        tracks, counts = corpus.chart, corpus.track_counts
         return Popularity(Rows.of([len(tracks)], tracks, len(counts), counts[tracks]))
 
     def rank(self, queries: Queries, n: int) -> Ranking:

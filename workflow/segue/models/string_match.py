@@ -26,7 +26,7 @@ class StringMatch:
     @staticmethod
     def fit(corpus: Corpus, least_ratio: float) -> "StringMatch":
         names, playlists = grouped(corpus.titles)
-        chart = np.argsort(-corpus.track_counts.astype(np.int64), kind="stable").astype(np.int32)
+        chart = np.concatenate([corpus.chart, np.flatnonzero(corpus.track_counts == 0)], dtype=np.int32)
         places = np.argsort(chart).astype(np.int32)
         counts = Rows.of_matrix(playlists.matrix() @ corpus.playlist_tracks.matrix())
         return StringMatch(names, counts._replace(ids=places[counts.ids]), chart, places, least_ratio)

@@ -69,8 +69,7 @@ class Index(NamedTuple):
 
     @staticmethod
     def of(corpus: Corpus, most_followers: int) -> "Index":
-        sets, counts = corpus.playlist_tracks, plain(corpus.track_counts, np.int32)
-        chart = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
+        sets, counts, chart = corpus.playlist_tracks, plain(corpus.track_counts, np.int32), corpus.chart
         artists, artist_tracks = _groups(corpus.track_artists, chart)
         albums, album_tracks = _groups(corpus.track_albums, chart)
         artist_sets = sets._replace(ids=artists[sets.ids], width=artist_tracks.height).distinct()
