@@ -47,7 +47,7 @@ methods:
     seed: 0
   bpr_mf:
     factors: 64
-    iterations: 30
+    iterations: 60
     learning_rate: 0.05
     regularisation: 0.001
     seed: 0
