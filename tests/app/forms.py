@@ -7,7 +7,9 @@ import json
 TITLE = "road trip"
 LOCAL = "spotify:local:Me:Tape:Demo:90"
 EPISODE = f"spotify:episode:{0:022d}"
+ALBUM = f"spotify:album:{0:022d}"
 ARTIST = f"spotify:artist:{0:022d}"
+JAPANESE = "トラックURI,トラック名,アーティストURI,アーティスト名,アルバムURI,アルバム名"
 
 
 def table(header, rows, **dialect):
@@ -20,16 +22,16 @@ def bare(track):
     return track["uri"].rpartition(":")[2]
 
 
-def exportify_app(tracks, header="Track URI,Track Name,Artist URI(s),Artist Name(s),Album Name", **dialect):
-    rows = [(t["uri"], t["name"], ARTIST, t["artist"].replace(",", r"\,"), t["album"]) for t in tracks]
+def exportify_app(tracks, header="Track URI,Track Name,Artist URI(s),Artist Name(s),Album URI,Album Name", **dialect):
+    rows = [(t["uri"], t["name"], ARTIST, t["artist"].replace(",", r"\,"), ALBUM, t["album"]) for t in tracks]
     return table(header, rows, quoting=csv.QUOTE_ALL, **dialect)
 
 
 def from_a_spreadsheet(tracks):
     others = [{"uri": uri, "name": "Demo", "artist": "Me", "album": ""} for uri in (LOCAL, EPISODE)]
-    header = "URI DU TITRE,NOM DU TITRE,URI DE L'ARTISTE,NOM DE L'ARTISTE,NOM DE L'ALBUM"
-    rows = exportify_app(tracks[:1] + others + tracks[1:], header, delimiter=";", lineterminator="\r\n;;;;\r\n")
-    return f"\ufeff{TITLE};;;;\r\n\r\n{rows}"
+    header = "URI DU TITRE,NOM DU TITRE,URI DE L'ARTISTE,NOM DE L'ARTISTE,URI DE L'ALBUM,NOM DE L'ALBUM"
+    rows = exportify_app(tracks[:1] + others + tracks[1:], header, delimiter=";", lineterminator="\r\n;;;;;\r\n")
+    return f"\ufeff{TITLE};;;;;\r\n\r\n{rows}"
 
 
 def exportify_net(tracks, column="Track URI", id_of=lambda track: track["uri"]):
@@ -43,7 +45,8 @@ def tune_my_music(tracks, service="Spotify", id_of=bare, titles=(TITLE,)):
 
 
 def account_data(tracks):
-    items = [{"track": {"trackName": t["name"], "artistName": t["artist"], "trackUri": t["uri"]}} for t in tracks]
+    keys = {"trackName": "name", "artistName": "artist", "albumName": "album", "trackUri": "uri"}
+    items = [{"track": {key: track[fact] for key, fact in keys.items()}} for track in tracks]
     items.insert(1, {"track": None, "localTrack": {"uri": LOCAL}})
     return json.dumps({"playlists": [{"name": TITLE, "items": items}]})
 
@@ -55,6 +58,7 @@ def uris(tracks):
 WITH_IDS = {
     "exportify.app": exportify_app,
     "exportify.app, from a French spreadsheet": from_a_spreadsheet,
+    "exportify.app, in Japanese": lambda tracks: exportify_app(tracks, JAPANESE),
     "exportify.net": exportify_net,
     "exportify.net, older": lambda tracks: exportify_net(tracks, "Spotify ID", bare),
     "TuneMyMusic": tune_my_music,

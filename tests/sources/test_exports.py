@@ -4,6 +4,7 @@ import pytest
 
 from segue.errors import InputError
 from segue.sources.exports import LARGEST_EXPORT, MOST_TRACKS, read_export
+from tests.app import forms
 from tests.support import uri
 
 A, B = f"{1:022d}", f"{2:022d}"
@@ -47,6 +48,13 @@ def test_every_export_gives_the_same_tracks(text, title, skipped):
     export = read_export(text.encode())
     assert [track[2:5] for track in export.tracks] == [(uri(1), "Ann", "One"), (uri(2), "Bob", "Two, too")]
     assert (export.title, [line.reason for line in export.skipped]) == (title, skipped)
+
+
+@pytest.mark.parametrize("form", [name for name in forms.WITH_IDS if name not in ("links", "URIs under a heading")])
+def test_every_export_keeps_all_names_even_those_that_look_like_a_header(form):
+    tracks = [{"uri": uri(n), "name": name, "artist": "Ann", "album": "Hits"} for n, name in enumerate(["One", "Name"])]
+    found = read_export(forms.WITH_IDS[form](tracks).encode()).tracks
+    assert [(t.uri, t.title, t.artist.partition(";")[0], t.album) for t in found] == [(*t.values(),) for t in tracks]
 
 
 def test_another_services_ids_are_not_used():
@@ -93,6 +101,7 @@ def test_pasted_lines():
         (f"{uri(1)},{uri(2)}\n{uri(2)},{uri(1)}", 4),
         (f"Ann\tOne\n{uri(1)}\tnice", 2),
         ("Tyler, The Creator - Song\nCrosby, Stills - Title\nAnn - One", 3),
+        ("Ann\tOne\nBob\tName", 2),
         ("Ann - One, Title\nBob - Two", 2),
         ('"Weird Al - Eat It\nAnn - One', 2),
     ],

@@ -40,6 +40,17 @@ def test_shuffled_rows_in_many_batches_equal_a_plain_loop(tmp_path, monkeypatch)
     assert names == {row[1]: row[1].upper() for row, name in zip(rows, named, strict=True) if name}
 
 
+@pytest.mark.parametrize("missing", ["NA", "undefined", "NULL"])
+def test_a_word_for_no_value_is_no_id_but_may_be_a_name(tmp_path, missing):
+    rows = f"1,{1:022d},{missing},Ann\n1,{missing},a,Bob\n2,{missing},a,Bob\n2,{2:022d},{missing},{missing}\n"
+    made = corpus(tmp_path, "pid,track_id,artist_id,artist_name\n" + rows)
+    assert lists(made) == {"1": [uri(1)], "2": [uri(2)]}
+    assert made.describe_tracks(np.arange(2))["artist"].to_list() == ["Ann", missing]
+    assert lists(corpus(tmp_path, f"playlist,track\n{missing},7\n")) == {missing: ["7"]}
+    with pytest.raises(InputError, match="row 3: the playlist is empty"):
+        corpus(tmp_path, f"pid,track\n1,7\n{missing},8\n")
+
+
 def test_spotify_ids_become_uris_and_other_rows_are_counted(tmp_path, caplog):
     ids = [uri(1), f"{1:022d}", f"https://open.spotify.com/track/{2:022d}?si=x", "spotify:local:a:b:c:1", ""]
     made = corpus(tmp_path, "pid,track_uri\n" + "".join(f"1,{each}\n" for each in ids))

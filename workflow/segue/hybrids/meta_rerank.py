@@ -10,14 +10,14 @@ from segue.data.queries import Queries
 from segue.data.ranking import Ranking
 from segue.data.rows import Flags, Floats, Rows
 from segue.evaluation.metrics import hits, ndcg
+from segue.sources.keys import NEEDED_FEATURES
 
-FEATURES = ["energy", "loudness", "tempo"]
 PUBLISHED_THRESHOLD = 0.15
 
 
 @dataclass(frozen=True)
 class MetaRerank:
-    """`features` is tracks by FEATURES, each scaled to 0-1. Only the tracks that are `known` have all of them."""
+    """`features` is tracks by NEEDED_FEATURES, each scaled to 0-1. Only the `known` tracks have all of them."""
 
     base: str
     features: Floats
@@ -26,9 +26,9 @@ class MetaRerank:
 
     @staticmethod
     def of(base: str, table: pl.DataFrame, track_count: int) -> "MetaRerank":
-        table = table.select("track", *FEATURES).fill_nan(None).drop_nulls()
-        each = pl.col(FEATURES)
-        features, known = np.zeros((track_count, len(FEATURES)), np.float32), np.zeros(track_count, bool)
+        table = table.select("track", *NEEDED_FEATURES).fill_nan(None).drop_nulls()
+        each = pl.col(NEEDED_FEATURES)
+        features, known = np.zeros((track_count, len(NEEDED_FEATURES)), np.float32), np.zeros(track_count, bool)
         features[table["track"]] = table.select(((each - each.min()) / (each.max() - each.min())).fill_nan(0.5))
         known[table["track"]] = True
         return MetaRerank(base, features, known, PUBLISHED_THRESHOLD)

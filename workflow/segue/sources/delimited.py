@@ -173,9 +173,14 @@ def find_header(text: str, label: str, aliases: Aliases) -> Header:
             if "".join(cells).strip() and not (declared and row == 1)
         ]
         widths = Counter(len(row.names) for row in rows if len(row.names) > 1)
+        fullest = 0
         for row in rows:
-            named = len(known.intersection(map(column_key, row.names)))
-            candidates.append(((named, widths[len(row.names)], sum(map(bool, row.names)), -row.rows), row))
+            named, filled = len(known.intersection(map(column_key, row.names))), sum(map(bool, row.names))
+            # Below a row that is as full, one known name is a song called "Name" or "Title".
+            if named == 1 and 1 < filled <= fullest:
+                named = 0
+            fullest = max(fullest, filled)
+            candidates.append(((named, widths[len(row.names)], filled, -row.rows), row))
     if not candidates:
         raise InputError(f"{label} is empty")
     return max(candidates, key=lambda candidate: candidate[0])[1]

@@ -30,7 +30,7 @@ COLUMNS = {
 }
 TRACK_LINK = re.compile(link_pattern("track"))
 SPOTIFY_THING = re.compile(r"spotify(?::|\.com/(?:intl-[\w-]+/|embed/)?)(?:user[:/][^:/\s]+[:/])?([a-z]+)[:/]", re.I)
-ID_WORD = re.compile(r"(?:\b|_)(?:ur[il]|id|link|spotify)(?:\b|_)", re.I)
+ID_WORD = re.compile(r"(?:\b|_)(?:ur[il]|id|link|spotify)(?:\b|_)", re.I | re.ASCII)
 BARE_IDS = re.compile(rf"{SPOTIFY_ID}(?:[\s,;]+{SPOTIFY_ID})*[,;]?")
 DASH = re.compile(r"\s[-\u2013\u2014]\s|\t")
 LIST_MARK = re.compile(r"^(?:\d{1,5}[.)]|[-*\u2022])\s+")
@@ -77,6 +77,7 @@ class _Track(msgspec.Struct, rename="camel"):
     track_uri: str | None = None
     artist_name: str | None = None
     track_name: str | None = None
+    album_name: str | None = None
 
 
 class _Item(msgspec.Struct, rename="camel"):
@@ -166,8 +167,8 @@ def _account_data(text: str, label: str) -> Playlists:
 
 def _item(line: int, item: _Item | None) -> Entry:
     item = item or _Item()
-    if item.track:
-        return _entry(line, item.track.track_uri, item.track.artist_name, item.track.track_name)
+    if track := item.track:
+        return _entry(line, track.track_uri, track.artist_name, track.track_name, track.album_name)
     for kind, facts in (("local", item.local_track), ("episode", item.episode), ("audiobook", item.audiobook)):
         if facts is not None:
             return Skipped(line, " - ".join(str(fact) for fact in facts.values() if fact), NOT_TRACKS[kind])
@@ -214,8 +215,9 @@ def _places(header: Header, rows: list[tuple[str, ...]]) -> dict[str, int]:
         places["id"] = linked[0]
     elif bare and "id" not in places and not re.search("album|artist|playlist", header.names[bare[0]], re.I):
         places["id"] = bare[0]
-    if places.get("id") == 0 and any(row[2].startswith("spotify:artist:") for row in rows if len(row) > 3):
-        places = {"title": 1, "artist": 3} | places
+    for kind, place, names in (("artist", 2, {"title": 1, "artist": 3}), ("album", 4, {"album": 5})):
+        if places.get("id") == 0 and any(row[place].startswith(f"spotify:{kind}:") for row in rows if row[place + 1 :]):
+            places = names | places
     named = {"artist", "title"} <= places.keys()
     # A plain `id` beside names is as likely a row's number as a track's.
     if named and "id" in places and header.names[places["id"]].lower() == "id" and places["id"] not in linked + bare:

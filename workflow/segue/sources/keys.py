@@ -1,4 +1,4 @@
-"""The headers that ids and names stand under, and the forms in which they are compared."""
+"""The headers that ids, names and features stand under, and the forms in which they are compared."""
 
 import polars as pl
 
@@ -6,6 +6,8 @@ TRACK_IDS = ("track_uri", "track_id", "spotify_id", "spotify_track_id", "spotify
 TRACK_NAMES = ("track_name", "track_title", "song_name", "song_title", "title", "name")
 ALBUM_NAMES = ("album_name", "track_album_name", "album_title", "album")
 ARTIST_NAMES = ("artist_name", "artist_names", "track_artist", "artist", "artists")
+# The audio features that re-ranking uses.
+NEEDED_FEATURES = ("energy", "loudness", "tempo")
 
 SPOTIFY_ID = "[0-9A-Za-z]{22}"
 # What else a playlist holds, by its word in a URI.

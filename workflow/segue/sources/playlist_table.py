@@ -99,6 +99,7 @@ class PlaylistTable:
         for rows in self.table.batches(self.places):
             if by_name is None and len(rows):
                 by_name = "track" not in rows or self._track_column_holds_names(rows)
+            rows = rows.with_columns(present(pl.col(column)) for column in self._id_columns(bool(by_name)))
             if by_name:
                 rows = rows.with_columns(track_name="track_name" if "track_name" in rows else "track")
                 rows = rows.with_columns(track=_joined(rows, "artist_name", "track_name", " - "))
@@ -111,6 +112,11 @@ class PlaylistTable:
                 yield self._with_numbers(rows)
         for reason, count in (+skipped).items():
             log.warning("%s: %d rows skipped (%s)", self.table.path, count, reason)
+
+    def _id_columns(self, by_name: bool) -> set[str]:
+        """Those that cannot hold names. A column headed `playlist`, or named in the config, may hold titles."""
+        ids = {"playlist": self.guessed.get("playlist") not in (None, "playlist"), "track": not by_name}
+        return {"artist", "album", *(column for column in ids if ids[column])}.intersection(self.places)
 
     def _track_column_holds_names(self, rows: pl.DataFrame) -> bool:
         """Ids have no spaces. Taken as ids, names would merge the songs of different artists."""

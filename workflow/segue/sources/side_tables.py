@@ -12,11 +12,10 @@ import polars as pl
 from segue.data.corpus import Corpus
 from segue.errors import InputError
 from segue.sources.delimited import Table, either, present
-from segue.sources.keys import ARTIST_NAMES, TRACK_IDS, TRACK_NAMES, bare_id, name_key
+from segue.sources.keys import ARTIST_NAMES, NEEDED_FEATURES, TRACK_IDS, TRACK_NAMES, bare_id, name_key
 
 log = logging.getLogger(__name__)
 
-NEEDED_FEATURES = ("energy", "loudness", "tempo")
 FEATURES = (
     *NEEDED_FEATURES,
     *("danceability", "speechiness", "acousticness", "instrumentalness", "liveness", "valence", "key", "mode"),

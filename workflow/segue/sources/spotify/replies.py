@@ -5,7 +5,9 @@ from datetime import datetime
 
 from msgspec import Struct
 
-ID = re.compile(r"[0-9A-Za-z]{22}")
+from segue.sources.keys import SPOTIFY_ID
+
+ID = re.compile(SPOTIFY_ID)
 
 
 class Named(Struct):

@@ -36,4 +36,4 @@ class Settings(msgspec.Struct, frozen=True):
 
 def is_stand_in(url: str) -> bool:
     """Whatever a server on this machine answers counts as synthetic."""
-    return urlsplit(url).hostname == "127.0.0.1"
+    return urlsplit(url).hostname in ("127.0.0.1", "::1", "localhost")
