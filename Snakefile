@@ -13,6 +13,7 @@ sys.path.insert(0, str(ROOT / "workflow"))
 
 include: "workflow/rules/common.smk"
 include: "workflow/rules/resources.smk"
+include: "workflow/rules/stamps.smk"
 include: "workflow/rules/demo.smk"
 include: "workflow/rules/ingest.smk"
 include: "workflow/rules/tables.smk"

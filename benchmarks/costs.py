@@ -2,12 +2,11 @@
 
 python -m benchmarks.costs RESULTS [RESULTS ...]
 
-Use runs with the default settings. Rows for other jobs and sizes are kept.
+Use runs with the default settings. A row only ever grows: delete it first to lower it.
 """
 
 import argparse
 import csv
-import json
 import math
 from collections import defaultdict
 from functools import cache
@@ -18,6 +17,7 @@ from pyarrow.parquet import read_metadata
 from benchmarks.generate import MPD
 from segue.methods import REGISTRY
 from segue.pipeline.costs import Cost, Costs, job_entries, job_kind, read_rows, shard_count
+from segue.pipeline.records import read_records
 
 TABLE = Path(__file__).parent.parent / "workflow/profiles/costs.csv"
 # At least what loading a million playlists takes; at most what lets two requests share 16 GB.
@@ -25,18 +25,9 @@ EXTRAPOLATED_MB = 4_000, 6_000
 ENDS = ["write_submission/switch", "write_submission/main"]
 
 
-def read_jobs(results):
-    folder = results / "jobs"
-    return {
-        str(file.relative_to(folder).with_suffix("")): json.loads(text)
-        for file in sorted(folder.rglob("*.json"))
-        if (text := file.read_bytes())
-    }
-
-
 def measured(results):
     """Each job's name, kind and cost. A shard counts as the whole that it is a share of."""
-    jobs = read_jobs(results)
+    jobs = read_records(results / "jobs")
     entries = read_metadata(results / "corpora/full/entries.parquet").num_rows
     batches = sum("batch" in job["wildcards"] for job in jobs.values())
     for name, job in jobs.items():
@@ -125,10 +116,10 @@ def main():
         jobs = list(measured(results))
         if read_rows(TABLE):
             print_fit(Costs.read(TABLE), jobs)
-        print_chains(read_jobs(results))
+        print_chains(read_records(results / "jobs"))
         found += [(kind, cost) for _, kind, cost in jobs]
-    kept = by_size((kind, cost) for kind, cost, basis in read_rows(TABLE) if basis == "measured")
-    rows = [(kind, *map(math.ceil, cost), basis) for kind, *cost, basis in table_rows(kept | by_size(found))]
+    kept = [(kind, cost) for kind, cost, basis in read_rows(TABLE) if basis == "measured"]
+    rows = [(kind, *map(math.ceil, cost), basis) for kind, *cost, basis in table_rows(by_size(kept + found))]
     if not arguments.dry_run:
         with TABLE.open("w", newline="") as file:
             csv.writer(file, lineterminator="\n").writerows([("job", *Cost._fields, "basis"), *rows])

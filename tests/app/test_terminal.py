@@ -133,6 +133,7 @@ def test_its_own_csv_is_a_playlist(segue):
         (["--title", "x" * 501], "", "limit of 500 characters"),
         (["--title", "caf\udce9"], "", "not UTF-8"),
         (["--title", "x", "-n", 0], "", "from 1 to 500"),
+        (["--title", "x", "--method", "mian"], "", "which has idf_knn, main, string_match"),
         (["-", "--length", 2], forms.uris(SEEDS), "3 tracks are given"),
         (["-", "--positions", "1,2"], forms.uris(SEEDS), "2 positions for 3 tracks"),
         (["-", "--positions", "1,2,2"], forms.uris(SEEDS), "must differ"),
@@ -162,6 +163,10 @@ def test_a_partly_built_folder_and_a_choice_of_folders(segue, own_results, tmp_p
     shutil.copytree(own_results, "results/b")
     assert "--results: results/a, results/b" in segue("continue", "--title", "x").err
     assert segue("continue", "--title", "x", "--results", "results/b").status == 0
+
+
+def test_a_server_refuses_an_embedding_that_is_not_built(segue):
+    assert "no index for the embedding sfi; it has sif" in segue("serve", "--port", 0, "--embedding", "sfi").err
 
 
 def test_a_taken_port(segue):

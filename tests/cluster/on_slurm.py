@@ -53,15 +53,17 @@ def folder(tmp_path):
 
 
 def test_the_demo_gives_the_submissions_of_a_local_run(folder):
-    targets = [f"submissions/{method}.csv.gz" for method in METHODS]
-    _, jobs = through_slurm(folder, *run_of(*targets, config=["shards=2", "slices_per_batch=2"]))
+    everything = run_of("report.html", config=["shards=2", "slices_per_batch=2"])
+    _, jobs = through_slurm(folder, *everything)
     assert {(job.state, job.partition) for job in jobs} == {("COMPLETED", "work")}
     comments = " ".join(job.comment for job in jobs)
     assert "rule_train_ranker" in comments
     assert "rule_write_submission" not in comments
-    assert not planned(folder, *run_of(*targets, config=["shards=2", "slices_per_batch=2"]))
+    assert "rule_write_report" in comments
+    assert not planned(folder, *everything)
 
     shutil.move(folder / RESULTS, folder / "cluster")
+    targets = [f"submissions/{method}.csv.gz" for method in METHODS]
     snakemake(folder, *run_of(*targets))
     for target in targets:
         assert (folder / "cluster" / target).read_bytes() == (folder / RESULTS / target).read_bytes(), target

@@ -9,7 +9,7 @@ from segue.data.queries import Queries
 from segue.data.rows import Rows
 from segue.data.sampling import draw, held_out, samples
 from segue.evaluation.challenge_files import write_challenge
-from segue.evaluation.tables import category_counts
+from segue.evaluation.sample_tables import category_counts
 from segue.sources.mpd import read_challenge
 from tests.support import corpus_of, random_playlists
 

@@ -54,7 +54,7 @@ def test_the_table_never_falls_and_marks_what_it_guesses():
     rows = list(table_rows(sizes))
     assert [row[-1] for row in rows] == ["measured", "measured", "extrapolated", "measured"]
     assert rows[1][2:4] == (9, 700)
-    assert rows[2][2:4] == pytest.approx((900, 7000))
+    assert rows[2][2:4] == pytest.approx((900, 6000))
 
 
 def test_the_longest_chain_is_the_dearest_not_the_one_with_most_jobs():

@@ -1,6 +1,5 @@
 # Local samples, tuning on LARGE1, and scores.
 
-SAMPLES = ["large1", "large2", "small"]
 EVALUATION = RESULTS / "evaluation"
 SCORE_TABLES = ["scores", "means", "differences", "methods"]
 OUTSIDE = CONFIG["outside"]
@@ -97,7 +96,7 @@ rule tune_weights:
     output:
         hybrid=directory(RESULTS / "hybrids/tuned"),
         table=EVALUATION / "weights.csv",
-    threads: 2
+    threads: min(2, THREADS)
     params:
         settings=METHODS["tuned"].settings,
         by_title=[part for part in METHODS["tuned"].parts if METHODS[part].needs == "titles"],

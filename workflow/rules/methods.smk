@@ -72,4 +72,9 @@ rule write_submission:
         "../scripts/write_submission.py"
 
 
+rule submit:
+    input:
+        lambda _: submissions(name for name in ("main", "creative") if name in METHODS),
+
+
 EVERYTHING += submissions(METHODS) if INPUTS.challenge else [stored_method("full", method) for method in METHODS]

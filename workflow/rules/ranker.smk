@@ -107,8 +107,3 @@ rule compare_ablations:
 rule ablate:
     input:
         RESULTS / "evaluation/ablation.csv",
-
-
-rule submit:
-    input:
-        lambda _: submissions(name for name in ("main", "creative") if name in METHODS),

@@ -23,7 +23,7 @@ rule checksum_inputs:
         files=[given(path) for path in SOURCES.values()],
     output:
         checksums=REPORT / "checksums.parquet",
-    threads: 4
+    threads: min(4, THREADS)
     params:
         names={key: path.name for key, path in SOURCES.items()},
     script:

@@ -6,7 +6,8 @@ from segue.data import store
 from segue.data.corpus import Corpus
 from segue.data.masking import Answers
 from segue.data.queries import Queries
-from segue.evaluation.tables import category_counts, characteristics, write_csv
+from segue.evaluation.sample_tables import category_counts, characteristics
+from segue.evaluation.tables import write_csv
 from segue.pipeline.job import job
 
 with job() as run:

@@ -18,6 +18,11 @@ class Method:
     settings: dict[str, Any] = field(default_factory=dict)
 
     @property
+    def fitted(self) -> bool:
+        """Whether each corpus has its own model of it, rather than all sharing one hybrid."""
+        return self.kind in ("model", "searched", "ranker")
+
+    @property
     def parts(self) -> list[str]:
         named = [self.settings.get(key) for key in PART_KEYS]
         return sorted({*self.settings.get("weights", ()), *self.settings.get("parts", ()), *filter(None, named)})

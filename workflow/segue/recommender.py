@@ -43,7 +43,8 @@ def load(results: Path | str, method: str = "main", fitted_to: str = "full") -> 
         fitted = results / "models" / fitted_to / name
         folder = fitted if fitted.exists() else results / "hybrids" / name
         if not folder.exists():
-            raise InputError(f"{name} is not built in {results}; run the workflow with its default target, `all`")
+            built = sorted(path.name for kind in (fitted, folder) for path in kind.parent.glob("[!.]*"))
+            raise InputError(f"{name} is not built in {results}, which has {', '.join(built) or 'no method'}")
         if folder == fitted and store.origin_of(folder) != corpus.origin:
             raise InputError(f"{folder} was fitted to another corpus; run the workflow again to rebuild it")
         stored[name] = store.load(folder, object, corpus.origin)

@@ -13,7 +13,8 @@ from segue.app.report.results import Results
 from segue.data import sampling, store
 from segue.data.ranking import DEPTH, Ranking
 from segue.evaluation.discovery_findings import finding_table, score_table
-from segue.evaluation.tables import category_counts, characteristics, score_sample, write_csv
+from segue.evaluation.sample_tables import category_counts, characteristics
+from segue.evaluation.tables import score_sample, write_csv
 from segue.methods import available, declared
 from segue.pipeline.config import load_config
 from tests.support import ROOT, corpus_of, random_playlists

@@ -1,13 +1,12 @@
 """Finding the results folder that a command works from, and saying what to run when it lacks something."""
 
-import json
 import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from segue.errors import InputError
-from segue.pipeline.folder import DEMO, MARKER
+from segue.pipeline.folder import DEMO, source_of
 
 CORPUS = "corpora/full"
 
@@ -37,8 +36,8 @@ def loading(results: Path) -> Iterator[None]:
 
 def _build_command(results: Path) -> str:
     try:
-        source = json.loads((results / MARKER).read_bytes())["playlists"]
-    except (OSError, ValueError, KeyError):
+        source = source_of(results)
+    except InputError:
         source = DEMO
     playlists = [] if source == DEMO else [f"playlists={source}"]
     return shlex.join(["segue", "run", "--config", *playlists, f"results={results}"])

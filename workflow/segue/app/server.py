@@ -52,4 +52,6 @@ def _warm_up(advisor: Advisor) -> None:
     try:
         advisor.similar(question)
     except InputError as error:
+        if advisor.embedding:
+            raise
         tell(f"serving without similar playlists: {error}")

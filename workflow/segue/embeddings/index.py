@@ -58,8 +58,8 @@ class Index:
         return Index(description, forest)
 
     @staticmethod
-    def load(folder: Path, like: store.Origin | None = None) -> "Index":
-        description = store.load(folder, Description, like)
+    def load(folder: Path) -> "Index":
+        description = store.load(folder, Description)
         forest = AnnoyIndex(description.dimensions, description.metric)  # type: ignore[arg-type]
         try:
             forest.load(str(folder / FOREST))

@@ -19,7 +19,6 @@ TIME_MARGIN, SPARE_MINUTES = 3, 10
 ALIKE = {
     "compare_ablations": "describe_samples",
     "export_sample": "hold_out_samples",
-    "generate_demo": "build_corpus",
     "ingest_crawl": "ingest_table",
     "read_submission": "score_sample",
     "search_settings": "fit_model",

@@ -4,6 +4,8 @@ import fcntl
 import json
 import os
 import secrets
+import shutil
+from collections.abc import Iterable
 from pathlib import Path
 from typing import IO
 
@@ -14,20 +16,33 @@ MARKER = "source.json"
 RUN_FILE, RUN_VARIABLE = ".run", "SEGUE_RUN"
 DEMO = "the demo data"
 # A folder that holds one of these but no marker is somebody else's, and a run would replace them.
-OUR_NAMES = ("corpora", "models", "rankings", "submissions", "evaluation", "discovery", "demo", "report", "report.html")
+OUR_NAMES = (
+    *("demo", "crawls", "parts", "corpora", "tables", "queries", "answers", "samples", "training", "models"),
+    *("searches", "hybrids", "rankings", "outside", "submissions", "evaluation", "discovery", "report"),
+    *("report.html", "jobs"),
+)
+
+
+def source_of(results: Path) -> str:
+    try:
+        return str(json.loads((results / MARKER).read_bytes())["playlists"])
+    except (OSError, ValueError, KeyError, TypeError):
+        raise InputError(
+            f"{results / MARKER} is not as segue writes it; name another folder with results=, "
+            'or mend it to {"playlists": "THE PATH THAT THE RESULTS ARE FROM"}'
+        ) from None
 
 
 def check_owner(results: Path, source: str, replace: bool) -> None:
-    marker = results / MARKER
     if results.is_file():
         raise InputError(f"results={results} is a file, not a folder")
-    if not marker.exists():
+    if not (results / MARKER).exists():
         if taken := [name for name in OUR_NAMES if (results / name).exists()]:
             raise InputError(
                 f"{results} holds {taken[0]}, which segue did not build there; name another folder with results="
             )
         return
-    owner = json.loads(marker.read_bytes())["playlists"]
+    owner = source_of(results)
     if owner == source or (replace and source != DEMO):
         return
     keep = "leave out playlists=" if owner == DEMO else f"add playlists={owner} to --config"
@@ -54,6 +69,13 @@ def claim(results: Path, source: str) -> IO[str]:
     except OSError as error:
         raise InputError(f"results={results} cannot be locked and written to: {error}") from None
     return lock
+
+
+def drop_former_models(results: Path, hybrids: Iterable[str]) -> None:
+    """A variant that has become a hybrid must not go on answering with its old model."""
+    for name in hybrids:
+        for model in results.glob(f"models/*/{name}"):
+            shutil.rmtree(model)
 
 
 def check_run(results: Path) -> None:

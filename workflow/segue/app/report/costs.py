@@ -1,12 +1,12 @@
 """Time and memory, from the record that each job leaves."""
 
-import json
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
 import polars as pl
 
 from segue.app.report.results import REPORTED, Results
+from segue.pipeline.records import read_records
 
 JOB = pl.Schema(
     dict.fromkeys(["rule", "method", "corpus", "queries"], pl.String)
@@ -23,7 +23,7 @@ AFTERWARDS = ("write_submission", "measure_reranker")
 
 def read_jobs(folder: Path, current: Mapping[str, Collection[str]]) -> pl.DataFrame:
     """The finished jobs. `current` lists today's values of `rule` and of wildcards, to leave out former jobs."""
-    records = [json.loads(text) for file in sorted(folder.rglob("*.json")) if (text := file.read_bytes())]
+    records = read_records(folder).values()
     jobs = [{"method": METHOD_OF_RULE.get(record["rule"])} | record["wildcards"] | record for record in records]
     return pl.DataFrame(
         [job for job in jobs if all(job.get(key) in (None, *values) for key, values in current.items())], JOB

@@ -10,7 +10,7 @@ import polars as pl
 import yaml
 
 from segue.app.cells import as_text
-from segue.app.report import accuracy, costs, examples, figures, provenance
+from segue.app.report import accuracy, costs, examples, figures, provenance, published
 from segue.app.report.results import BASELINE, MAIN, REPORTED, Results
 from segue.data.masking import CATEGORIES
 from segue.data.ranking import Ranking
@@ -64,6 +64,7 @@ class Report:
             "results": self.results,
             "tables": self.tables,
             "figures": {name: base64.b64encode(svg).decode() for name, svg in self.figures.items()},
+            "published_samples": published.SAMPLES,
             "main": MAIN,
             "baseline": BASELINE,
             "reported": REPORTED,
