@@ -53,7 +53,7 @@ def folder(tmp_path):
 
 
 def test_the_demo_gives_the_submissions_of_a_local_run(folder):
-    everything = run_of("report.html", config=["shards=2", "slices_per_batch=2"])
+    everything = run_of("report.html", config=["slices_per_batch=2"])
     _, jobs = through_slurm(folder, *everything)
     assert {(job.state, job.partition) for job in jobs} == {("COMPLETED", "work")}
     comments = " ".join(job.comment for job in jobs)
@@ -64,7 +64,7 @@ def test_the_demo_gives_the_submissions_of_a_local_run(folder):
 
     shutil.move(folder / RESULTS, folder / "cluster")
     targets = [f"submissions/{method}.csv.gz" for method in METHODS]
-    snakemake(folder, *run_of(*targets))
+    snakemake(folder, *run_of(*targets, config=["shards=2"]))
     for target in targets:
         assert (folder / "cluster" / target).read_bytes() == (folder / RESULTS / target).read_bytes(), target
 
