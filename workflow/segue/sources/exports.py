@@ -215,9 +215,11 @@ def _places(header: Header, rows: list[tuple[str, ...]]) -> dict[str, int]:
         places["id"] = linked[0]
     elif bare and "id" not in places and not re.search("album|artist|playlist", header.names[bare[0]], re.I):
         places["id"] = bare[0]
-    for kind, place, names in (("artist", 2, {"title": 1, "artist": 3}), ("album", 4, {"album": 5})):
-        if places.get("id") == 0 and any(row[place].startswith(f"spotify:{kind}:") for row in rows if row[place + 1 :]):
-            places = names | places
+    if places.get("id") == 0:
+        if any(row[2].startswith("spotify:artist:") for row in rows if len(row) > 3):
+            places = {"title": 1, "artist": 3} | places
+        if any(row[4].startswith("spotify:album:") for row in rows if len(row) > 5):
+            places = {"album": 5} | places
     named = {"artist", "title"} <= places.keys()
     # A plain `id` beside names is as likely a row's number as a track's.
     if named and "id" in places and header.names[places["id"]].lower() == "id" and places["id"] not in linked + bare:

@@ -115,8 +115,12 @@ class PlaylistTable:
 
     def _id_columns(self, by_name: bool) -> set[str]:
         """Those that cannot hold names. A column headed `playlist`, or named in the config, may hold titles."""
-        ids = {"playlist": self.guessed.get("playlist") not in (None, "playlist"), "track": not by_name}
-        return {"artist", "album", *(column for column in ids if ids[column])}.intersection(self.places)
+        columns = {"artist", "album"}
+        if not by_name:
+            columns.add("track")
+        if self.guessed.get("playlist") not in (None, "playlist"):
+            columns.add("playlist")
+        return columns.intersection(self.places)
 
     def _track_column_holds_names(self, rows: pl.DataFrame) -> bool:
         """Ids have no spaces. Taken as ids, names would merge the songs of different artists."""
