@@ -3,6 +3,7 @@
 import polars as pl
 
 from segue.data.rows import Ints
+from segue.text import name_words
 
 PARENTS = ("rock", "metal", "blues", "country", "reggae", "latin", "electronic", "hip hop", "classical")
 OTHER = len(PARENTS)
@@ -13,12 +14,10 @@ def parents_of(genres: pl.Series, table: pl.DataFrame) -> Ints:
     """Each genre's place in CHOICES, by the first row of `table` whose phrase it holds as whole words."""
     rules = [
         pl.when(pl.col("words").str.contains(phrase, literal=True)).then(CHOICES.index(parent))
-        for phrase, parent in zip(_plain(table["phrase"]), table["parent"], strict=True)
+        for phrase, parent in zip(_padded(table["phrase"]), table["parent"], strict=True)
     ]
-    return _plain(genres).to_frame("words").with_columns(parent=pl.coalesce(*rules, OTHER))["parent"].to_numpy()
+    return _padded(genres).to_frame("words").with_columns(parent=pl.coalesce(*rules, OTHER))["parent"].to_numpy()
 
 
-def _plain(names: pl.Series) -> pl.Series:
-    """Lower case, without accents, and with one space between the words and at each end."""
-    bare = names.str.normalize("NFKD").str.replace_all(r"\p{M}", "").str.to_lowercase()
-    return (" " + bare + " ").str.replace_all(r"[^\w&]+", " ")
+def _padded(names: pl.Series) -> pl.Series:
+    return " " + name_words(names).list.join(" ") + " "

@@ -13,6 +13,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
+from segue import text
 from segue.data.filtering import Filtered
 from segue.data.rows import Floats, Ints, Rows
 from segue.data.vectors import nearest
@@ -118,8 +119,7 @@ def one_each(labels: Ints) -> Rows:
 
 
 def title_words(titles: pl.Series) -> Rows:
-    plain = titles.cast(pl.String).str.normalize("NFKC").str.to_lowercase().str.replace_all(r"['\u2019]", "")
-    words = plain.str.extract_all(r"\w+").to_frame("word").with_row_index().explode("word")
-    words = words.filter(~pl.col("word").is_in(EMPTY_WORDS))
+    words = text.words(titles.cast(pl.String)).to_frame("word").with_row_index().explode("word")
+    words = words.filter(pl.col("word").str.contains(r"\w"), ~pl.col("word").is_in(EMPTY_WORDS))
     ids = words["word"].rank("dense").to_numpy()
     return Rows.of_pairs(words["index"].to_numpy(), ids, len(titles), ids.max(initial=0) + 1)

@@ -7,17 +7,16 @@ from rapidfuzz import fuzz, process
 
 from segue.compiled import thread_count
 from segue.data.rows import Ints, Rows
+from segue.text import SILENT_MARKS, lowered
 
 COMPARISONS_PER_BATCH = 20_000_000
 
 
 def normalised(titles: pl.Series) -> pl.Series:
     """Lower case, no punctuation, Porter stems. A title of punctuation alone stays as it is."""
-    plain = titles.str.normalize("NFKC").str.to_lowercase().str.strip_chars().replace("", None)
+    plain = lowered(titles).str.strip_chars().replace("", None)
     tokens = (
-        plain.str.replace_all(r"['\u2019\ufe0f]", "")
-        .str.replace_all(r"[\p{P}$^=`~]", " ")
-        .str.extract_all(r"\w+|[^\w\s]+")
+        plain.str.replace_all(SILENT_MARKS, "").str.replace_all(r"[\p{P}$^=`~]", " ").str.extract_all(r"\w+|[^\w\s]+")
     )
     words = tokens.explode().drop_nulls().unique()
     stems = pl.Series(list(map(PorterStemmer().stem, words)), dtype=pl.String)

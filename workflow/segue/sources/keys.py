@@ -26,10 +26,3 @@ def bare_id(ids: pl.Expr, kind: str) -> pl.Expr:
 
 def is_spotify_id(ids: pl.Expr) -> pl.Expr:
     return ids.str.contains(f"^{SPOTIFY_ID}$")
-
-
-def name_key(names: pl.Expr) -> pl.Expr:
-    """A name without case, accents, spaces and punctuation, unless nothing else is left of it."""
-    lower = names.str.normalize("NFKD").str.to_lowercase()
-    letters = lower.str.replace_all("&", "and", literal=True).str.replace_all(r"[^\p{L}\p{N}\p{M}]|[\u0300-\u036f]", "")
-    return pl.when(letters != "").then(letters).otherwise(lower.str.strip_chars())

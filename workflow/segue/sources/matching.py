@@ -12,7 +12,8 @@ import polars as pl
 from segue.data.corpus import Corpus, column
 from segue.data.rows import Ints, Rows
 from segue.sources.exports import DASH, NOT_UNDERSTOOD, Export, Skipped, Wanted
-from segue.sources.keys import SPOTIFY_ID, name_key
+from segue.sources.keys import SPOTIFY_ID
+from segue.text import name_key
 
 NEXT_ARTIST = re.compile(r"(?<!\\),|;|\s(?:&|and|x|with|feat\.?|ft\.?|featuring)\s", re.IGNORECASE)
 SPOTIFY_TRACK = re.compile(f"(?:spotify:track:)?{SPOTIFY_ID}")

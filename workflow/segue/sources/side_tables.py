@@ -12,7 +12,8 @@ import polars as pl
 from segue.data.corpus import Corpus
 from segue.errors import InputError
 from segue.sources.delimited import Table, either, present
-from segue.sources.keys import ARTIST_NAMES, NEEDED_FEATURES, TRACK_IDS, TRACK_NAMES, bare_id, name_key
+from segue.sources.keys import ARTIST_NAMES, NEEDED_FEATURES, TRACK_IDS, TRACK_NAMES, bare_id
+from segue.text import name_key
 
 log = logging.getLogger(__name__)
 
