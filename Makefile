@@ -2,7 +2,7 @@ PYTHON ?= python3
 CORES ?= all
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 
-.PHONY: run test test-cluster bench lint
+.PHONY: run test test-cluster bench lint config
 
 run: .venv/installed
 	snakemake --cores $(CORES)
@@ -16,6 +16,10 @@ test-cluster: .venv/installed
 
 bench: .venv/installed
 	python -m benchmarks.every_feature results/bench-$$(date +%Y%m%d-%H%M%S) $(BENCH)
+
+# Writes config/*.yaml and the methods' schema from the typed settings.
+config:
+	PYTHONPATH=workflow python -m segue.pipeline.reference
 
 lint: .venv/installed
 	ruff check .

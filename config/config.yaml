@@ -1,117 +1,183 @@
 # Defaults. Change them with --config key=value, or with --configfile and a file of your own.
+# `make config` writes this file from the typed settings in workflow/segue/.
 
 # The MPD's zip, a folder of slices, a table or a crawl. Unset: generated demo data.
 playlists: null
 # The challenge set, as JSON or its zip. Without it, all but the submissions is built.
 challenge: null
-# Optional tables.
+# An optional table of the tracks' audio features.
 audio_features: null
+# An optional table of the artists' genres.
 artist_genres: null
 # The output folder. Unset: results/demo, or results/NAME after the playlists.
 results: null
 # Allow a results folder that was built from other playlists to be rebuilt from these.
 replace: false
-
+# Work from the corpus that the results folder holds, without the files that it was read from.
+rebuild: false
+# The first line of a submission.
 team:
+  # No comma, quote or line break, and none of = + @ - at the start.
   name: segue
+  # The team's address.
   email: team@example.org
-
-# The most threads that one job takes.
+# The most threads that one job takes. (at least 1)
 threads: 16
-# Slices that one ingestion job reads, and jobs that share one ranking. Neither changes a result.
+# Slices that one ingestion job reads. It changes no result. (at least 1)
 slices_per_batch: 25
+# Jobs that share one ranking. It changes no result. (at least 1)
 shards: 1
-
-# What the first paper's team submitted; presets/paper.yaml has the equations as printed.
+# The first paper's methods have what its team submitted; presets/paper.yaml has the equations as printed.
 methods:
+  popularity: {}
   s_knn:
+    # The most similar playlists, which vote for their tracks. (at least 1)
     neighbours: 2000
-    recent: 0 # the paper's m: only so many most recently edited playlists compete; 0 is all
+    # The paper's m: only so many most recently edited playlists compete; 0 is all. (at least 0)
+    recent: 0
+    # Added to a track's idf before that multiplies its votes. (at least 0)
     idf_offset: 1.0
   item_cf:
+    # The most similar tracks that each seed votes for. (at least 1)
     neighbours: 100
+    # Added to both tracks' counts, which damps the similarity of rare ones. (at least 0)
     shrinkage: 20.0
+    # The seed's share of the normalisation; 0.5 is the cosine. (at least 0, at most 1)
     seed_exponent: 0.75
-    scale_idf: true # min-max scale the seeds' weights
+    # Whether the seeds' weights are min-max scaled.
+    scale_idf: true
   idf_knn:
+    # The most similar playlists, which vote for their tracks. (at least 1)
     neighbours: 1000
+    # The paper's m: only so many most recently edited playlists compete; 0 is all. (at least 0)
     recent: 0
+    # Added to a playlist's length in its term frequency. (at least 0)
     smoothing: 50.0
-    cosine: false # false divides by the sum of the two norms, not their product
-    tf_idf_votes: true # a neighbour votes with its own tf-idf of the track
+    # False divides by the sum of the two norms, not their product.
+    cosine: false
+    # Whether a neighbour votes with its own tf-idf of the track.
+    tf_idf_votes: true
   als_mf:
+    # The dimensions of a track's vector. (at least 1)
     factors: 300
+    # Rounds of alternating least squares. (at least 1)
     iterations: 10
+    # The weight of the penalty on the factors' squares. (above 0)
     regularisation: 0.08
-    rare_share: 0.2 # the rarest tracks, up to this share of entries, join for the later half of the iterations
+    # The rarest tracks, up to this share of entries, join for the later half of the iterations. (at least 0, below 1)
+    rare_share: 0.2
+    # Seeds the fit. (at least 0)
     seed: 0
   bpr_mf:
+    # The dimensions of a track's vector. (at least 1)
     factors: 64
+    # Passes over all entries. (at least 1)
     iterations: 60
+    # The step size. (above 0)
     learning_rate: 0.05
+    # The weight of the penalty on the factors' squares. (above 0)
     regularisation: 0.001
+    # Seeds the fit. (at least 0)
     seed: 0
   weighted_tracks:
+    # Each part's weight. A part of weight 0 is not fitted.
     weights: {idf_knn: 0.4, item_cf: 0.3, s_knn: 0.2, als_mf: 0.1}
   string_match:
-    least_ratio: 0.0 # an unknown name takes the nearest known one whose ratio (0-100) is above this
+    # An unknown name takes the nearest known one whose ratio is above this. (at least 0, at most 100)
+    least_ratio: 0.0
   title_mf:
+    # The dimensions of a name's vector. (at least 1)
     factors: 128
+    # Rounds of alternating least squares. (at least 1)
     iterations: 10
+    # The weight of the penalty on the factors' squares. (above 0)
     regularisation: 0.07
+    # The rarest tracks, up to this share of the ratings, are left out of the fit. (at least 0, below 1)
     rare_share: 0.2
+    # Seeds the fit. (at least 0)
     seed: 0
-    binary: true # false takes counts as ratings
-    artists: true # each artist is an extra playlist under the artist's name
-    cosine: false # false finds similar names by the dot product, which prefers well-known ones
+    # False takes counts as ratings.
+    binary: true
+    # Whether each artist is an extra playlist under the artist's name.
+    artists: true
+    # False finds similar names by the dot product, which prefers well-known ones.
+    cosine: false
+    # The names whose tracks are counted, the matched one included. (at least 1)
     neighbours: 20
-    own_weight: 1.0 # how many more times the matched name's own counts are added
+    # How many more times the matched name's own counts are added. (at least 0)
+    own_weight: 1.0
+    # An unknown name takes the nearest known one whose ratio is above this. (at least 0, at most 100)
     least_ratio: 60.0
   weighted_titles:
+    # Each part's weight. A part of weight 0 is not fitted.
     weights: {string_match: 0.5, title_mf: 0.5}
   switch:
+    # The part that ranks by the seeds.
     tracks: weighted_tracks
+    # The part that ranks by the title.
     titles: weighted_titles
-    one_seed: 0.7 # the share of `tracks` when there is a title and one seed
-  tuned: # weights for each number of seeds, searched on LARGE1
+    # The share of `tracks` when there is a title and one seed. (at least 0, at most 1)
+    one_seed: 0.7
+  tuned:
+    # The methods whose weights are searched on LARGE1, for each number of seeds.
     parts: [idf_knn, item_cf, s_knn, als_mf, bpr_mf, string_match, title_mf]
-    evaluations: 150 # for each number of seeds
-    caution: 2.0 # how firmly a small sample is held to the weights that suit all numbers of seeds
-  meta_rerank: # needs audio features; the best threshold on LARGE1 serves
+    # Weightings tried for each number of seeds. (at least 1)
+    evaluations: 150
+    # How firmly a small sample is held to the weights that suit all numbers of seeds. (at least 0)
+    caution: 2.0
+  meta_rerank:
+    # The method whose lists are re-ranked by audio features.
     base: switch
+    # Limits on the spread of the seeds' features. The best on LARGE1 serves.
     thresholds: [0.05, 0.075, 0.1, 0.125, 0.15, 0.2, 0.3]
-  main: # the learned ranker
-    neighbours: 1200 # playlists that a query's candidates and features come from
+  main:
+    # Playlists that a query's candidates and features come from. (at least 1)
+    neighbours: 1200
+    # Tracks that are scored for each query. (at least 500)
     candidates: 2000
-    queries: 40000 # to train on, if the corpus gives so many
-    fewest_playlists: 300 # with fewer to train on, main is `tuned`
+    # Queries to train on, if the corpus gives so many. (at least 100)
+    queries: 40000
+    # With fewer to train on, main is `tuned`. (at least 20)
+    fewest_playlists: 300
+    # The width of the network. (at least 2)
     units: 96
+    # Passes over the training queries. (at least 1)
     epochs: 4
+    # The largest step size. (above 0)
     learning_rate: 0.003
+    # AdamW's weight decay. (at least 0)
     weight_decay: 0.05
-    artist_bonus: 0.075 # lifts the best track of each likely artist; 0 ranks by a track's own chance
+    # Lifts the best track of each likely artist; 0 ranks by a track's own chance. (at least 0)
+    artist_bonus: 0.075
+    # Seeds the fit. (at least 0)
     seed: 0
   creative:
+    # The method whose lists are re-ranked by audio features.
     base: main
+    # Limits on the spread of the seeds' features. The best on LARGE1 serves.
     thresholds: [0.05, 0.075, 0.1, 0.125, 0.15, 0.2, 0.3]
-
+# The local samples that methods are tuned and scored on.
 samples:
-  per_category: 1000 # in LARGE1 and in LARGE2; SMALL has a tenth
-  largest_share: 0.05 # of the corpus, for each of the two
-  most_followers: 9 # playlists with more are unlike users' queries, and only serve for training
+  # Playlists of each category in LARGE1 and in LARGE2. SMALL has a tenth. (at least 1)
+  per_category: 1000
+  # The most of the corpus that each of the two may take. (above 0, at most 0.25)
+  largest_share: 0.05
+  # Playlists with more followers are unlike users' queries, and only serve for training. (at least 0)
+  most_followers: 9
+  # Seeds the draw and the masks. (at least 0)
   seed: 0
-
 # Other systems' submissions for a local sample, to score beside the methods:
-#   mine: {sample: large2, file: mine.csv.gz}
+# {mine: {sample: large2, file: mine.csv.gz}}
 outside: {}
-
-# More methods, each a known one with other settings:
-#   idf_knn_500: {method: idf_knn, neighbours: 500}
+# More methods: a known one with other settings, or your own by its import path.
+# {idf_knn_500: {method: idf_knn, neighbours: 500}, mine: {method: "mymodel:ALS"}}
 variants: {}
-
-# Settings to search on LARGE1, each between two bounds. This adds the method idf_knn_searched:
-#   methods: {idf_knn: {neighbours: [100, 3000], smoothing: [0, 200]}}
+# The search for a method's settings on LARGE1.
 search:
+  # Fits that each search tries. (at least 1)
   trials: 25
+  # Seeds the choice of trials. (at least 0)
   seed: 0
+  # Two bounds for each setting. This adds the method idf_knn_searched:
+  # {idf_knn: {neighbours: [100, 3000], smoothing: [0, 200]}}
   methods: {}

@@ -42,8 +42,8 @@ def build(results):
     sif = Sif(np.arange(TRACKS, dtype=np.int32), vectors, np.ones(TRACKS, np.float32), np.zeros((0, 32), np.float32))
     sets, index = corpus.playlist_tracks, results / "discovery/indexes/sif"
     stored = {
-        "models/full/idf_knn": IdfKNN.fit(corpus, 100, 0, 50.0, False, True),
-        "models/full/string_match": StringMatch.fit(corpus, 0.0),
+        "models/full/idf_knn": IdfKNN.fit(corpus, IdfKNN.Settings(neighbours=100)),
+        "models/full/string_match": StringMatch.fit(corpus, StringMatch.Settings()),
         "hybrids/main": Switch("idf_knn", "string_match", 0.7),
         "discovery/embeddings/sif": sif,
         "discovery/indexes/sif": build_index(sif.embed(sets), np.arange(corpus.size), sets, index, 1, 0, 10, 1.0),

@@ -10,7 +10,6 @@ from segue.hybrids.switch import Switch
 from segue.hybrids.tuning import Pool, tune
 from segue.hybrids.weighted import Weighted, blend
 from segue.models.popularity import Popularity
-from segue.models.s_knn import SessionKNN
 from tests.support import corpus_of, queries_of, random_playlists
 
 CORPUS = corpus_of([[0, 1, 2, 3, 4, 5], [3, 4, 5], [4, 5], [5]])
@@ -74,5 +73,5 @@ def test_a_search_starts_from_the_given_settings_and_improves_on_bad_ones():
     corpus = corpus_of(lists).without(np.arange(30))
     queries, hidden = queries_of(corpus, [t[:1] for t in lists[:30]]), queries_of(corpus, lists[:30]).seed_sets
     given = {"neighbours": 1, "recent": 0, "idf_offset": 1.0}
-    found = search(SessionKNN, given, {"neighbours": [1, 100]}, corpus, queries, hidden, 5, 0)
+    found = search("segue.models.s_knn:SessionKNN", given, {"neighbours": [1, 100]}, corpus, queries, hidden, 5, 0)
     assert found["trials"][0]["neighbours"] == 1 < found["settings"]["neighbours"]

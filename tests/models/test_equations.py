@@ -9,7 +9,7 @@ import pytest
 import torch
 from rapidfuzz import fuzz
 
-from segue.data.store import class_named
+from segue.contract import fit_model
 from segue.methods import REGISTRY
 from segue.models.als import row_factors, track_factors
 from segue.models.bpr_mf import descend
@@ -35,7 +35,7 @@ class Case:
 
     def fit(self, name, **changes):
         self.settings = self.methods.get(name, {}) | changes
-        return class_named(REGISTRY[name].code).fit(self.corpus, **self.settings)
+        return fit_model(REGISTRY[name].code, self.corpus, self.settings)
 
     def check(self, model, naive):
         ranking = model.rank(self.queries, 150)

@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 import pytest
 
+from segue.contract import fit_model
 from segue.data import store
 from segue.errors import InputError
 from segue.methods import REGISTRY
@@ -26,7 +27,7 @@ QUERIES = queries_of(
 def fit(request, defaults):
     settings = defaults["methods"].get(request.param, {})
     settings = settings | ({"factors": 8} if "factors" in settings else {})
-    return lambda corpus=CORPUS: store.class_named(REGISTRY[request.param].code).fit(corpus, **settings)
+    return lambda corpus=CORPUS: fit_model(REGISTRY[request.param].code, corpus, settings)
 
 
 def test_lists_hold_no_seed_repeat_or_cold_track(fit):
@@ -56,7 +57,7 @@ def test_a_corpus_of_one_untitled_playlist_fits(fit):
 
 
 def test_a_model_of_another_corpus_or_format_is_refused(tmp_path):
-    store.save(StringMatch.fit(CORPUS, 0), tmp_path, CORPUS.origin)
+    store.save(StringMatch.fit(CORPUS, StringMatch.Settings()), tmp_path, CORPUS.origin)
     with pytest.raises(InputError, match="belongs to another corpus"):
         store.load(tmp_path, Model, corpus_of([[1, 2]]).origin)
     (tmp_path / "manifest.json").write_text(json.dumps({"format": 99}))
@@ -72,5 +73,7 @@ def test_names_are_stemmed_and_never_vanish():
 def test_odd_titles_match_themselves_alone():
     titles = ["🎸", "🔥", "...", "音楽", "Музыка", ""]
     corpus = corpus_of([[track] for track in range(6)], titles)
-    ranking = StringMatch.fit(corpus, 0).rank(queries_of(corpus, [[]] * 9, [*titles, "🎄", "???", "노래"]), 2)
+    ranking = StringMatch.fit(corpus, StringMatch.Settings()).rank(
+        queries_of(corpus, [[]] * 9, [*titles, "🎄", "???", "노래"]), 2
+    )
     assert ranking.tracks.tolist() == [[track, -1] for track in (0, 1, 2, 3, 4, -1, -1, -1, -1)]

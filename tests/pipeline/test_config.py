@@ -1,8 +1,14 @@
+import subprocess
+import sys
+
 import pytest
 
+from segue.contract import method_class, settings_class
 from segue.errors import InputError
-from segue.methods import available, declared
+from segue.methods import REGISTRY, available, declared
 from segue.pipeline.config import load_config
+from segue.pipeline.reference import generated_files
+from segue.schema import remade_settings
 from tests.support import ROOT
 
 
@@ -15,8 +21,8 @@ def methods(have=("titles",), **config):
     [
         ({"playlist": "x"}, "unknown config key playlist: did you mean playlists"),
         ({"methods": {"s_knn": {"k": 5}}}, "unknown config key methods.s_knn.k: the keys there are neighbours"),
-        ({"methods": {"s_knn": {"neighbours": 0}}}, "methods.s_knn.neighbours: 0 is less than the minimum"),
-        ({"methods": {"s_knn": {"neighbours": "many"}}}, "methods.s_knn.neighbours: 'many' is not of type"),
+        ({"methods": {"s_knn": {"neighbours": 0}}}, "methods.s_knn.neighbours: 0 should be greater than or equal to 1"),
+        ({"methods": {"s_knn": {"neighbours": "many"}}}, "methods.s_knn.neighbours: 'many' should be a valid integer$"),
         ({"team": {"name": "a,b"}}, "team.name"),
         ({"variants": {"x": {"method": "knn"}}}, "variants.x.method: knn is not one of"),
         ({"variants": {"x": {"method": "s_knn", "factors": 3}}}, "unknown config key variants.x.factors"),
@@ -25,7 +31,7 @@ def methods(have=("titles",), **config):
         ({"methods": {"weighted_tracks": {"weights": {"nope": 1}}}}, "weighted_tracks names the unknown method nope"),
         ({"methods": {"weighted_tracks": {"weights": {"switch": 1}}}}, "weighted_tracks is a part of itself"),
         ({"methods": {"weighted_titles": {"weights": {"title_mf": 0, "string_match": 0}}}}, "needs a weight above 0"),
-        ({"variants": {500: {"method": "s_knn"}}}, "variants: 500 is not of type 'string'"),
+        ({"variants": {500: {"method": "s_knn"}}}, "variants.500: 500 should be a valid string"),
         ({"methods": {"tuned": {"parts": ["main"]}}}, "main cannot be a part of tuned"),
         ({"methods": {"tuned": {"parts": ["meta_rerank"]}}}, "audio features must stay out of hybrids"),
         ({"have": (), "methods": {"tuned": {"parts": ["title_mf"]}}}, "tuned needs a part that works without titles"),
@@ -64,3 +70,31 @@ def test_without_titles_the_title_methods_are_left_out_of_the_hybrids():
     ]
     assert usable["switch"].parts == ["weighted_tracks"]
     assert "title_mf" not in usable["tuned"].parts
+
+
+def test_the_generated_files_follow_the_typed_settings():
+    for path, text in generated_files(ROOT).items():
+        assert path.read_text() == text, f"{path} is out of date: run `make config`"
+
+
+@pytest.mark.parametrize("code", sorted({method.code for method in REGISTRY.values()}))
+def test_settings_remade_from_the_schema_demand_the_same_as_the_class(code):
+    def demands(schema):
+        if not isinstance(schema, dict):
+            return schema
+        return {key: demands(inner) for key, inner in schema.items() if key != "description"}
+
+    own = settings_class(method_class(code))
+    assert demands(remade_settings(code).model_json_schema()) == demands(own.model_json_schema())
+    assert all(field.description for field in own.model_fields.values())
+
+
+def test_checking_the_config_imports_no_method():
+    program = (
+        "import sys, pathlib; from segue.pipeline.config import load_config; from segue import methods; "
+        f"methods.available(methods.declared(load_config(pathlib.Path({str(ROOT)!r}), {{}})), ['titles']); "
+        "print(*sys.modules)"
+    )
+    imported = subprocess.check_output([sys.executable, "-c", program], cwd=ROOT / "workflow", text=True).split()
+    assert "segue.methods" in imported
+    assert not {"torch", "implicit", "gensim", "nltk", "numba", "polars"} & set(imported)

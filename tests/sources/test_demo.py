@@ -191,7 +191,7 @@ def test_neighbours_beat_popularity():
     def hits(model):
         return sum(np.isin(top, answers.row(query)).sum() for query, top in enumerate(model.rank(queries, 100).tracks))
 
-    assert hits(SessionKNN.fit(corpus, 200, 0, 1.0)) > 2 * hits(Popularity.fit(corpus))
+    assert hits(SessionKNN.fit(corpus, SessionKNN.Settings(neighbours=200))) > 2 * hits(Popularity.fit(corpus))
 
 
 def test_word2vec_puts_a_track_beside_its_genre(demo):

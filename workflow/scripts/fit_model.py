@@ -2,6 +2,7 @@
 
 import json
 
+from segue.contract import fit_model
 from segue.data import store
 from segue.data.corpus import Corpus
 from segue.pipeline.job import job
@@ -9,5 +10,5 @@ from segue.pipeline.job import job
 with job() as run:
     corpus = Corpus.load(run.input.corpus)
     settings = run.params.settings | (json.loads(run.input.found.read_bytes())["settings"] if run.input.found else {})
-    model = store.class_named(run.params.code).fit(corpus, **settings)
+    model = fit_model(run.params.code, corpus, settings)
     store.save(model, run.output.model, corpus.origin, settings)

@@ -15,6 +15,7 @@ with job() as run:
         store.load(run.input.queries, Queries, corpus.origin),
         store.load(run.input.answers, Answers, corpus.origin),
     )
-    method = store.class_named(params.code)
-    found = search(method, params.settings, params.ranges, corpus, queries, answers.hidden, params.trials, params.seed)
+    found = search(
+        params.code, params.settings, params.ranges, corpus, queries, answers.hidden, params.trials, params.seed
+    )
     run.output.found.write_text(json.dumps(found | {"synthetic": corpus.origin.synthetic}, indent=1))

@@ -1,15 +1,28 @@
 """The registry: every method by name, without importing it, and what the config makes of them."""
 
-from collections.abc import Collection
+import difflib
+import sys
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any
 
+from pydantic import BaseModel
+
+from segue.classes import is_ours
+from segue.contract import is_hybrid, method_class, settings_class
 from segue.errors import InputError
+from segue.hashing import module_file
+from segue.schema import remade_settings
+from segue.settings import NAMES_PARTS, checked
 
 
 @dataclass(frozen=True)
 class Method:
-    """`kind` picks the rules that build it. `needs` names what the inputs must have."""
+    """`code` is the import path of its class, and `kind` picks the rules that build it.
+
+    `needs` names what the inputs must have. `settings` replace the class's own defaults.
+    """
 
     code: str
     kind: str = "model"
@@ -20,15 +33,50 @@ class Method:
     @property
     def fitted(self) -> bool:
         """Whether each corpus has its own model of it, rather than all sharing one hybrid."""
-        return self.kind in ("model", "searched", "ranker")
+        return self.kind not in ("hybrid", *TUNED_KINDS)
+
+    @property
+    def file(self) -> Path:
+        """The module that defines it."""
+        if is_ours(self.code):
+            return module_file(self.code.partition(":")[0])
+        return Path(str(sys.modules[method_class(self.code).__module__].__file__))
 
     @property
     def parts(self) -> list[str]:
-        named = [self.settings.get(key) for key in PART_KEYS]
-        return sorted({*self.settings.get("weights", ()), *self.settings.get("parts", ()), *filter(None, named)})
+        """The methods whose rankings it combines."""
+        named = [self.settings[key] for key in self._part_keys if self.settings[key]]
+        return sorted({part for names in named for part in ([names] if isinstance(names, str) else names)})
+
+    def with_settings(self, changes: Mapping[str, Any], prefix: str = "", noun: str = "setting") -> "Method":
+        """With all its settings, checked. An error calls a key `noun`, and puts `prefix` before it."""
+        settings = checked(self._settings_class, self.settings | dict(changes), prefix, noun)
+        return replace(self, settings=settings.model_dump(mode="json"))
+
+    def without(self, absent: Collection[str]) -> "Method":
+        """Without these parts, and without those of weight 0."""
+
+        def kept(names: Any) -> Any:
+            if isinstance(names, dict):
+                return {part: weight for part, weight in names.items() if weight and part not in absent}
+            if isinstance(names, list):
+                return [part for part in names if part not in absent]
+            return None if names in absent else names
+
+        return replace(self, settings=self.settings | {key: kept(self.settings[key]) for key in self._part_keys})
+
+    @property
+    def _settings_class(self) -> type[BaseModel]:
+        return remade_settings(self.code) or settings_class(method_class(self.code))
+
+    @property
+    def _part_keys(self) -> list[str]:
+        fields = self._settings_class.model_fields
+        return [key for key in fields if fields[key].json_schema_extra == {NAMES_PARTS: True}]
 
 
-PART_KEYS = ("tracks", "titles", "base")
+# These are tuned on a local sample, which only the workflow draws.
+TUNED_KINDS = ("tuned", "reranker")
 # It stands in for the ranker on a corpus too small to train on.
 FALLBACK = "tuned"
 
@@ -42,21 +90,39 @@ REGISTRY = {
     "weighted_tracks": Method("segue.hybrids.weighted:Weighted", "hybrid"),
     "string_match": Method("segue.models.string_match:StringMatch", needs="titles"),
     "title_mf": Method("segue.models.title_mf:TitleMF", needs="titles", threaded_fit=True),
-    "weighted_titles": Method("segue.hybrids.weighted:Weighted", "hybrid", needs="titles"),
+    "weighted_titles": Method(
+        "segue.hybrids.weighted:Weighted",
+        "hybrid",
+        needs="titles",
+        settings={"weights": {"string_match": 0.5, "title_mf": 0.5}},
+    ),
     "switch": Method("segue.hybrids.switch:Switch", "hybrid"),
     "tuned": Method("segue.hybrids.tuned:Tuned", "tuned"),
     "meta_rerank": Method("segue.hybrids.meta_rerank:MetaRerank", "reranker", needs="audio features"),
     "main": Method("segue.hybrids.ranker.ranker:Ranker", "ranker"),
-    "creative": Method("segue.hybrids.meta_rerank:MetaRerank", "reranker", needs="audio features"),
+    "creative": Method(
+        "segue.hybrids.meta_rerank:MetaRerank", "reranker", needs="audio features", settings={"base": "main"}
+    ),
 }
 
 
-def declared(config: dict[str, Any]) -> dict[str, Method]:
+def method_named(name: str, methods: Mapping[str, Method]) -> Method:
+    """One of `methods`, or a user's own by its import path."""
+    if ":" in name:
+        return Method(name, "hybrid" if is_hybrid(method_class(name)) else "model", threaded_fit=True)
+    if name not in methods:
+        close = difflib.get_close_matches(name, methods, 1)
+        advice = f"did you mean {close[0]}?" if close else "a method of your own is named as module:Class"
+        raise InputError(f"{name} is not one of {', '.join(methods)}; {advice}")
+    return methods[name]
+
+
+def declared(config: Mapping[str, Any]) -> dict[str, Method]:
     """The registry's methods with their settings, then the config's variants and searched methods."""
-    methods = {name: replace(method, settings=config["methods"].get(name, {})) for name, method in REGISTRY.items()}
+    methods = {name: method.with_settings(config["methods"].get(name, {})) for name, method in REGISTRY.items()}
     for name, variant in config["variants"].items():
-        base = methods[variant["method"]]
-        methods[name] = replace(base, settings=base.settings | {k: v for k, v in variant.items() if k != "method"})
+        changes = {key: value for key, value in variant.items() if key != "method"}
+        methods[name] = method_named(variant["method"], methods).with_settings(changes)
     for name in config["search"]["methods"]:
         methods[f"{name}_searched"] = replace(methods[name], kind="searched")
     return methods
@@ -77,29 +143,18 @@ def available(methods: dict[str, Method], inputs_have: Collection[str]) -> tuple
         if method.kind == "reranker" and users:
             raise InputError(f"config: {name} cannot be a part of {users[-1]}: audio features must stay out of hybrids")
         absent = {part for part in method.parts if not allows(part, (*users, name))}
-        kept = replace(method, settings=_without(method.settings, absent))
+        kept = method.without(absent)
         if method.needs and method.needs not in inputs_have:
             lacking[name] = method.needs
         elif absent and not kept.parts:
             # The evaluation and the report cannot do without these two.
-            if name in ("switch", FALLBACK):
+            if name in ("switch", "tuned"):
                 raise InputError(f"config: {name} needs a part that works without {lacking[min(absent)]}")
             lacking[name] = lacking[min(absent)]
-        elif method.parts and not kept.parts:
+        elif not method.fitted and not kept.parts:
             raise InputError(f"config: {name} needs a weight above 0")
         else:
             usable[name] = kept
         return name in usable
 
     return {name: usable[name] for name in methods if allows(name)}, lacking
-
-
-def _without(settings: dict[str, Any], absent: set[str]) -> dict[str, Any]:
-    kept = settings | {key: None for key in PART_KEYS if settings.get(key) in absent}
-    if "weights" in settings:
-        kept["weights"] = {
-            part: weight for part, weight in settings["weights"].items() if weight and part not in absent
-        }
-    if "parts" in settings:
-        kept["parts"] = [part for part in settings["parts"] if part not in absent]
-    return kept

@@ -2,14 +2,17 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Annotated
 
 import numpy as np
 import polars as pl
+from pydantic import Field
 
 from segue.data.queries import Queries
 from segue.data.ranking import Ranking
 from segue.data.rows import Flags, Floats, Rows
 from segue.evaluation.metrics import hits, ndcg
+from segue.settings import PARTS, Amount, BaseSettings
 from segue.sources.keys import NEEDED_FEATURES
 
 PUBLISHED_THRESHOLD = 0.15
@@ -23,6 +26,12 @@ class MetaRerank:
     features: Floats
     known: Flags
     threshold: float
+
+    class Settings(BaseSettings):
+        base: Annotated[str, PARTS] = "switch"
+        """The method whose lists are re-ranked by audio features."""
+        thresholds: Annotated[list[Amount], Field(min_length=1)] = [0.05, 0.075, 0.1, 0.125, 0.15, 0.2, 0.3]
+        """Limits on the spread of the seeds' features. The best on LARGE1 serves."""
 
     @staticmethod
     def of(base: str, table: pl.DataFrame, track_count: int) -> "MetaRerank":

@@ -4,6 +4,7 @@ from typing import Any
 
 import optuna
 
+from segue.contract import fit_model
 from segue.data.corpus import Corpus
 from segue.data.queries import Queries
 from segue.data.ranking import DEPTH
@@ -14,7 +15,7 @@ from segue.models.popularity import Popularity
 
 
 def search(
-    method: Any,
+    code: str,
     settings: dict[str, Any],
     ranges: dict[str, list[float]],
     corpus: Corpus,
@@ -33,7 +34,7 @@ def search(
         return trial.suggest_float(key, low, high)
 
     def score(trial: optuna.Trial) -> float:
-        model = method.fit(corpus, **settings | {key: suggest(trial, key) for key in ranges})
+        model = fit_model(code, corpus, settings | {key: suggest(trial, key) for key in ranges})
         ranking = filled(model.rank(queries, DEPTH), queries, popularity)
         return float(ndcg(hits(ranking.tracks, hidden), hidden).sum() / max(len(queries), 1))
 

@@ -2,12 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Annotated
 
 import numpy as np
 
 from segue.data.queries import Queries
 from segue.data.ranking import Ranking
 from segue.hybrids.weighted import blend
+from segue.settings import PARTS, BaseSettings, Share
 
 
 @dataclass(frozen=True)
@@ -17,6 +19,14 @@ class Switch:
     tracks: str
     titles: str | None
     one_seed: float
+
+    class Settings(BaseSettings):
+        tracks: Annotated[str, PARTS] = "weighted_tracks"
+        """The part that ranks by the seeds."""
+        titles: Annotated[str, PARTS] = "weighted_titles"
+        """The part that ranks by the title."""
+        one_seed: Share = 0.7
+        """The share of `tracks` when there is a title and one seed."""
 
     @property
     def parts(self) -> list[str]:

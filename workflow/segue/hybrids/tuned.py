@@ -2,13 +2,16 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Annotated
 
 import numpy as np
+from pydantic import Field
 
 from segue.data.queries import Queries
 from segue.data.ranking import Ranking
 from segue.data.rows import Flags, Floats, Ints
 from segue.hybrids.weighted import blend
+from segue.settings import PARTS, Amount, BaseSettings, Count
 
 SEED_COUNTS = (0, 1, 5, 10, 25, 100)
 # A query takes the weights of the nearest count above, on a log scale.
@@ -23,6 +26,22 @@ class Tuned:
     parts: list[str]
     by_title: Flags
     weights: Floats
+
+    class Settings(BaseSettings):
+        parts: Annotated[list[str], PARTS, Field(min_length=1)] = [
+            "idf_knn",
+            "item_cf",
+            "s_knn",
+            "als_mf",
+            "bpr_mf",
+            "string_match",
+            "title_mf",
+        ]
+        """The methods whose weights are searched on LARGE1, for each number of seeds."""
+        evaluations: Count = 150
+        """Weightings tried for each number of seeds."""
+        caution: Amount = 2.0
+        """How firmly a small sample is held to the weights that suit all numbers of seeds."""
 
     def combine(self, queries: Queries, rankings: Mapping[str, Ranking]) -> Ranking:
         weights = self.weights[seed_groups(queries)] * usable(queries, self.by_title)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Annotated
 
 import numpy as np
 
@@ -9,11 +10,16 @@ from segue.data.queries import Queries
 from segue.data.ranking import Ranking
 from segue.data.rows import Floats, Rows
 from segue.models.kernel import top_product
+from segue.settings import PARTS, Amount, BaseSettings
 
 
 @dataclass(frozen=True)
 class Weighted:
     weights: dict[str, float]
+
+    class Settings(BaseSettings):
+        weights: Annotated[dict[str, Amount], PARTS] = {"idf_knn": 0.4, "item_cf": 0.3, "s_knn": 0.2, "als_mf": 0.1}
+        """Each part's weight. A part of weight 0 is not fitted."""
 
     @property
     def parts(self) -> list[str]:

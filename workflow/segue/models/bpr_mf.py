@@ -8,27 +8,37 @@ from segue.data.corpus import Corpus
 from segue.data.rows import Floats, Ints, Rows
 from segue.models.factors import Factors
 from segue.models.seed_mean import SeedMean
+from segue.settings import BaseSettings, Count, Positive, Whole
 
 AHEAD = 4
 FLOATS_PER_CACHE_LINE = 16
 
 
 class BprMF:
+    class Settings(BaseSettings):
+        factors: Count = 64
+        """The dimensions of a track's vector."""
+        iterations: Count = 60
+        """Passes over all entries."""
+        learning_rate: Positive = 0.05
+        """The step size."""
+        regularisation: Positive = 0.001
+        """The weight of the penalty on the factors' squares."""
+        seed: Whole = 0
+        """Seeds the fit."""
+
     @staticmethod
-    def fit(
-        corpus: Corpus, factors: int, iterations: int, learning_rate: float, regularisation: float, seed: int
-    ) -> SeedMean:
-        rng, sets = np.random.default_rng(seed), corpus.playlist_tracks
+    def fit(corpus: Corpus, settings: Settings) -> SeedMean:
+        rng, sets, factors = np.random.default_rng(settings.seed), corpus.playlist_tracks, settings.factors
         playlists, tracks = (
             (rng.random((count, factors), np.float32) - 0.5) / factors for count in (sets.height, sets.width)
         )
         tracks[corpus.track_counts == 0] = 0
         biases, rivals = np.zeros(sets.width, np.float32), rng.permutation(sets.ids)
         # One thread: on more, updates race and no two fits agree.
-        for _ in tqdm(range(iterations), "BPR", delay=10, mininterval=10):
-            descend(
-                sets, rng.permutation(sets.height), rivals, playlists, tracks, biases, learning_rate, regularisation
-            )
+        for _ in tqdm(range(settings.iterations), "BPR", delay=10, mininterval=10):
+            order = rng.permutation(sets.height)
+            descend(sets, order, rivals, playlists, tracks, biases, settings.learning_rate, settings.regularisation)
         return SeedMean(Factors.of(tracks), corpus.idf)
 
 

@@ -10,6 +10,7 @@ from segue.data.ranking import Ranking
 from segue.data.rows import Floats, Rows
 from segue.models.kernel import NONE, top_product
 from segue.models.playlist_index import PlaylistIndex
+from segue.settings import Amount, BaseSettings, Count, Whole
 
 
 @dataclass(frozen=True)
@@ -23,12 +24,22 @@ class IdfKNN:
     cosine: bool
     tf_idf_votes: bool
 
+    class Settings(BaseSettings):
+        neighbours: Count = 1000
+        """The most similar playlists, which vote for their tracks."""
+        recent: Whole = 0
+        """The paper's m: only so many most recently edited playlists compete; 0 is all."""
+        smoothing: Amount = 50.0
+        """Added to a playlist's length in its term frequency."""
+        cosine: bool = False
+        """False divides by the sum of the two norms, not their product."""
+        tf_idf_votes: bool = True
+        """Whether a neighbour votes with its own tf-idf of the track."""
+
     @staticmethod
-    def fit(
-        corpus: Corpus, neighbours: int, recent: int, smoothing: float, cosine: bool, tf_idf_votes: bool
-    ) -> "IdfKNN":
-        tf, norms = _tf_and_norms(corpus.playlist_tracks, corpus.idf, smoothing)
-        return IdfKNN(PlaylistIndex.of(corpus), tf, norms, neighbours, recent, smoothing, cosine, tf_idf_votes)
+    def fit(corpus: Corpus, settings: Settings) -> "IdfKNN":
+        tf, norms = _tf_and_norms(corpus.playlist_tracks, corpus.idf, settings.smoothing)
+        return IdfKNN(PlaylistIndex.of(corpus), tf, norms, **dict(settings))
 
     def rank(self, queries: Queries, n: int) -> Ranking:
         index = self.index

@@ -9,6 +9,7 @@ from segue.data.queries import Queries
 from segue.data.ranking import Ranking
 from segue.data.rows import Floats, Rows
 from segue.models.kernel import top_product
+from segue.settings import Amount, BaseSettings, Count, Share
 
 
 @dataclass(frozen=True)
@@ -24,14 +25,25 @@ class ItemCF:
     track_weights: Floats
     neighbours: int
 
+    class Settings(BaseSettings):
+        neighbours: Count = 100
+        """The most similar tracks that each seed votes for."""
+        shrinkage: Amount = 20.0
+        """Added to both tracks' counts, which damps the similarity of rare ones."""
+        seed_exponent: Share = 0.75
+        """The seed's share of the normalisation; 0.5 is the cosine."""
+        scale_idf: bool = True
+        """Whether the seeds' weights are min-max scaled."""
+
     @staticmethod
-    def fit(corpus: Corpus, neighbours: int, shrinkage: float, seed_exponent: float, scale_idf: bool) -> "ItemCF":
+    def fit(corpus: Corpus, settings: Settings) -> "ItemCF":
         playlists, counts, idf = corpus.playlist_tracks, corpus.track_counts, corpus.idf
-        sizes, warm = np.maximum(counts, 1) + float(shrinkage), idf[counts > 0]
-        if scale_idf:
+        sizes, warm = np.maximum(counts, 1) + settings.shrinkage, idf[counts > 0]
+        if settings.scale_idf:
             idf = np.maximum(idf - warm.min(), 0) / np.ptp(warm) if np.ptp(warm) else np.ones_like(idf)
-        as_seed, as_neighbour = np.array([idf * sizes**-seed_exponent, sizes ** (seed_exponent - 1)], np.float32)
-        return ItemCF(playlists, playlists.transposed(), as_seed, as_neighbour, neighbours)
+        exponent = settings.seed_exponent
+        as_seed, as_neighbour = np.array([idf * sizes**-exponent, sizes ** (exponent - 1)], np.float32)
+        return ItemCF(playlists, playlists.transposed(), as_seed, as_neighbour, settings.neighbours)
 
     def rank(self, queries: Queries, n: int) -> Ranking:
         seeds = queries.seed_sets

@@ -8,7 +8,7 @@ from segue.data.ranking import Ranking
 
 @runtime_checkable
 class Model(Protocol):
-    """Made by the static method `fit(corpus, **settings)`, which never sees a query."""
+    """Made by a method's static `fit`, which never sees a query. `segue.contract` says how that is called."""
 
     def rank(self, queries: Queries, n: int) -> Ranking:
         """At most n tracks for each query, none of them a seed or cold."""

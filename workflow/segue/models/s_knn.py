@@ -9,6 +9,7 @@ from segue.data.queries import Queries
 from segue.data.ranking import Ranking
 from segue.models.kernel import top_product
 from segue.models.playlist_index import PlaylistIndex
+from segue.settings import Amount, BaseSettings, Count, Whole
 
 
 @dataclass(frozen=True)
@@ -20,9 +21,17 @@ class SessionKNN:
     recent: int
     idf_offset: float
 
+    class Settings(BaseSettings):
+        neighbours: Count = 2000
+        """The most similar playlists, which vote for their tracks."""
+        recent: Whole = 0
+        """The paper's m: only so many most recently edited playlists compete; 0 is all."""
+        idf_offset: Amount = 1.0
+        """Added to a track's idf before that multiplies its votes."""
+
     @staticmethod
-    def fit(corpus: Corpus, neighbours: int, recent: int, idf_offset: float) -> "SessionKNN":
-        return SessionKNN(PlaylistIndex.of(corpus), neighbours, recent, idf_offset)
+    def fit(corpus: Corpus, settings: Settings) -> "SessionKNN":
+        return SessionKNN(PlaylistIndex.of(corpus), **dict(settings))
 
     def rank(self, queries: Queries, n: int) -> Ranking:
         index = self.index

@@ -11,6 +11,7 @@ from segue.data.ranking import Ranking
 from segue.data.rows import Ints, Rows
 from segue.models.kernel import top_product
 from segue.models.names import grouped, nearest_names
+from segue.settings import BaseSettings, Percentage
 
 
 @dataclass(frozen=True)
@@ -23,13 +24,17 @@ class StringMatch:
     places: Ints
     least_ratio: float
 
+    class Settings(BaseSettings):
+        least_ratio: Percentage = 0.0
+        """An unknown name takes the nearest known one whose ratio is above this."""
+
     @staticmethod
-    def fit(corpus: Corpus, least_ratio: float) -> "StringMatch":
+    def fit(corpus: Corpus, settings: Settings) -> "StringMatch":
         names, playlists = grouped(corpus.titles)
         chart = np.concatenate([corpus.chart, np.flatnonzero(corpus.track_counts == 0)], dtype=np.int32)
         places = np.argsort(chart).astype(np.int32)
         counts = Rows.of_matrix(playlists.matrix() @ corpus.playlist_tracks.matrix())
-        return StringMatch(names, counts._replace(ids=places[counts.ids]), chart, places, least_ratio)
+        return StringMatch(names, counts._replace(ids=places[counts.ids]), chart, places, settings.least_ratio)
 
     def rank(self, queries: Queries, n: int) -> Ranking:
         names, seeds = nearest_names(queries.titles, self.names["name"], self.least_ratio), queries.seed_sets

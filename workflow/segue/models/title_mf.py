@@ -15,6 +15,7 @@ from segue.models.als import row_factors
 from segue.models.factors import Factors
 from segue.models.kernel import top_product
 from segue.models.names import grouped, nearest_names
+from segue.settings import Amount, BaseSettings, Count, Percentage, Positive, ShareBelowOne, Whole
 
 
 @dataclass(frozen=True)
@@ -29,22 +30,46 @@ class TitleMF:
     own_weight: float
     least_ratio: float
 
+    class Settings(BaseSettings):
+        factors: Count = 128
+        """The dimensions of a name's vector."""
+        iterations: Count = 10
+        """Rounds of alternating least squares."""
+        regularisation: Positive = 0.07
+        """The weight of the penalty on the factors' squares."""
+        rare_share: ShareBelowOne = 0.2
+        """The rarest tracks, up to this share of the ratings, are left out of the fit."""
+        seed: Whole = 0
+        """Seeds the fit."""
+        binary: bool = True
+        """False takes counts as ratings."""
+        artists: bool = True
+        """Whether each artist is an extra playlist under the artist's name."""
+        cosine: bool = False
+        """False finds similar names by the dot product, which prefers well-known ones."""
+        neighbours: Count = 20
+        """The names whose tracks are counted, the matched one included."""
+        own_weight: Amount = 1.0
+        """How many more times the matched name's own counts are added."""
+        least_ratio: Percentage = 60.0
+        """An unknown name takes the nearest known one whose ratio is above this."""
+
     @staticmethod
-    def fit(
-        corpus: Corpus, factors: int, iterations: int, regularisation: float, rare_share: float, seed: int,
-        binary: bool, artists: bool, cosine: bool, neighbours: int, own_weight: float, least_ratio: float,
-    ) -> "TitleMF":  # fmt: skip
+    def fit(corpus: Corpus, settings: Settings) -> "TitleMF":
         titles, lists = corpus.titles, corpus.playlist_tracks.matrix()
-        if artists:
+        if settings.artists:
             artist_names, artist_tracks = _artists_as_playlists(corpus)
             titles, lists = pl.concat([titles, artist_names]), vstack([lists, artist_tracks.matrix()], "csr")
         names, playlists = grouped(titles)
         counts = Rows.of_matrix(playlists.matrix() @ lists)
+        ratings = counts.weighted(()) if settings.binary else counts
         vectors = row_factors(
-            counts.weighted(()) if binary else counts, factors, iterations, regularisation, rare_share, seed
+            ratings, settings.factors, settings.iterations, settings.regularisation, settings.rare_share, settings.seed
         )
-        searchable = Factors.of(unit(vectors) if cosine else vectors)
-        return TitleMF(names, counts, searchable, cosine, neighbours, own_weight, least_ratio)
+        searchable = Factors.of(unit(vectors) if settings.cosine else vectors)
+        return TitleMF(
+            names, counts, searchable, settings.cosine, settings.neighbours, settings.own_weight, settings.least_ratio
+        )
 
     def rank(self, queries: Queries, n: int) -> Ranking:
         own = nearest_names(queries.titles, self.names["name"], self.least_ratio)

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Annotated, TypeVar
 
 import numpy as np
+from pydantic import Field
 from threadpoolctl import ThreadpoolController
 
 from segue.compiled import in_batches
@@ -14,6 +15,7 @@ from segue.data.rows import Floats, Ints, Rows
 from segue.hybrids.ranker.features import Described, describe
 from segue.hybrids.ranker.index import Index
 from segue.hybrids.ranker.network import Network
+from segue.settings import Amount, BaseSettings, Count, Positive, Whole
 
 Result = TypeVar("Result")
 
@@ -32,6 +34,28 @@ class Ranker:
     neighbours: int
     candidates: int
     artist_bonus: float
+
+    class Settings(BaseSettings):
+        neighbours: Count = 1200
+        """Playlists that a query's candidates and features come from."""
+        candidates: Annotated[int, Field(ge=500)] = 2000
+        """Tracks that are scored for each query."""
+        queries: Annotated[int, Field(ge=100)] = 40000
+        """Queries to train on, if the corpus gives so many."""
+        fewest_playlists: Annotated[int, Field(ge=20)] = 300
+        """With fewer to train on, main is `tuned`."""
+        units: Annotated[int, Field(ge=2)] = 96
+        """The width of the network."""
+        epochs: Count = 4
+        """Passes over the training queries."""
+        learning_rate: Positive = 0.003
+        """The largest step size."""
+        weight_decay: Amount = 0.05
+        """AdamW's weight decay."""
+        artist_bonus: Amount = 0.075
+        """Lifts the best track of each likely artist; 0 ranks by a track's own chance."""
+        seed: Whole = 0
+        """Seeds the fit."""
 
     def rank(self, queries: Queries, n: int) -> Ranking:
         return Ranking.concat(self.each_batch(queries, lambda described: self.order(described, n)))

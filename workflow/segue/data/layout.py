@@ -1,0 +1,103 @@
+"""Where things lie in a results folder. Names may be Snakemake wildcards, such as `{method}`."""
+
+import json
+import shlex
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+FULL = "full"
+KINDS_FORMAT = 1
+STORED_FOLDERS = ("corpora", "tables", "queries", "answers", "training", "models", "hybrids", "rankings", "discovery")
+
+
+@dataclass(frozen=True)
+class Layout:
+    root: Path
+
+    @staticmethod
+    def around(path: Path) -> "Layout | None":
+        """The results folder that holds this path, if any does."""
+        for layout in map(Layout, path.parents):
+            inside = path.relative_to(layout.root).parts[0]
+            if inside in STORED_FOLDERS and layout.corpus().is_dir():
+                return layout
+        return None
+
+    @property
+    def marker(self) -> Path:
+        """Names the source that the folder was built from."""
+        return self.root / "source.json"
+
+    def corpus(self, name: str = FULL) -> Path:
+        return self.root / "corpora" / name
+
+    def table(self, name: str) -> Path:
+        return self.root / "tables" / f"{name}.parquet"
+
+    def queries(self, name: str) -> Path:
+        return self.root / "queries" / name
+
+    def answers(self, name: str) -> Path:
+        return self.root / "answers" / name
+
+    def model(self, corpus: str, method: str) -> Path:
+        return self.root / "models" / corpus / method
+
+    def hybrid(self, method: str) -> Path:
+        return self.root / "hybrids" / method
+
+    def search(self, method: str) -> Path:
+        return self.root / "searches" / f"{method}.json"
+
+    def ranking(self, queries: str, method: str, shard: str) -> Path:
+        return self.root / "rankings" / queries / method / shard
+
+    def submission(self, method: str) -> Path:
+        return self.root / "submissions" / f"{method}.csv.gz"
+
+    def embedding(self, name: str) -> Path:
+        return self.root / "discovery/embeddings" / name
+
+    def index(self, embedding: str) -> Path:
+        return self.root / "discovery/indexes" / embedding
+
+    @property
+    def choice(self) -> Path:
+        """Names the embedding that serves by default."""
+        return self.root / "discovery/choice"
+
+    def stored(self, method: str, corpus: str = FULL) -> Path:
+        """A method's model or hybrid, whichever the latest run that knew the name made of it."""
+        model = self.model(corpus, method)
+        kind = self._kinds().get(method, "model" if model.exists() else "hybrid")
+        return model if kind == "model" else self.hybrid(method)
+
+    def built_methods(self, corpus: str = FULL) -> list[str]:
+        folders = (self.model(corpus, "*").parent, self.hybrid("*").parent)
+        names = {path.name for folder in folders for path in folder.glob("[!.]*")}
+        return sorted(name for name in names if self.stored(name, corpus).exists())
+
+    def record_kinds(self, fitted: Mapping[str, bool]) -> None:
+        """Record which names are fitted models and which are hybrids. A variant may change from one to the other."""
+        kinds = self._kinds() | {name: "model" if is_fitted else "hybrid" for name, is_fitted in fitted.items()}
+        draft = self._kinds_file.with_name(f".{self._kinds_file.name}")
+        draft.write_text(json.dumps({"format": KINDS_FORMAT, "kinds": kinds}, indent=1))
+        draft.replace(self._kinds_file)
+
+    @property
+    def read_from_inputs(self) -> list[Path]:
+        """What cannot be rebuilt without the user's own files."""
+        return [self.corpus(), self.queries("challenge"), self.table("*").parent]
+
+    @property
+    def rebuild_command(self) -> str:
+        """It builds all that is derived anew from the folder's own corpus."""
+        return shlex.join(["segue", "run", "--config", f"results={self.root}", "rebuild=true"])
+
+    @property
+    def _kinds_file(self) -> Path:
+        return self.root / "methods.json"
+
+    def _kinds(self) -> dict[str, str]:
+        return json.loads(self._kinds_file.read_bytes())["kinds"] if self._kinds_file.exists() else {}

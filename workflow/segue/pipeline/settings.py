@@ -1,0 +1,144 @@
+"""The whole config as typed settings. Each method keeps its own beside its code."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from segue.embeddings.settings import Discover
+from segue.settings import Amount, BaseSettings, Count, Whole
+from segue.sources.spotify.settings import Settings as Crawl
+
+Name = Annotated[str, Field(pattern=r"^[A-Za-z][A-Za-z0-9_]*$", strict=True)]
+Bounds = Annotated[list[Amount], Field(min_length=2, max_length=2)]
+
+
+class Team(BaseSettings):
+    name: Annotated[str, Field(pattern=r'^[^,"\r\n=+@-][^,"\r\n]*$')] = "segue"
+    """No comma, quote or line break, and none of = + @ - at the start."""
+    email: Annotated[str, Field(pattern=r'^[^,"\s@=+-][^,"\s@]*@[^,"\s@]+$')] = "team@example.org"
+    """The team's address."""
+
+
+class Samples(BaseSettings):
+    per_category: Count = 1000
+    """Playlists of each category in LARGE1 and in LARGE2. SMALL has a tenth."""
+    largest_share: Annotated[float, Field(gt=0, le=0.25)] = 0.05
+    """The most of the corpus that each of the two may take."""
+    most_followers: Whole = 9
+    """Playlists with more followers are unlike users' queries, and only serve for training."""
+    seed: Whole = 0
+    """Seeds the draw and the masks."""
+
+
+class OutsideSubmission(BaseSettings):
+    sample: Literal["large1", "large2", "small"]
+    file: str
+
+
+class Variant(BaseSettings, extra="allow"):
+    method: str
+
+
+class Search(BaseSettings):
+    trials: Count = 25
+    """Fits that each search tries."""
+    seed: Whole = 0
+    """Seeds the choice of trials."""
+    methods: dict[str, Annotated[dict[str, Bounds], Field(min_length=1)]] = {}
+    """Two bounds for each setting. This adds the method idf_knn_searched:
+    {idf_knn: {neighbours: [100, 3000], smoothing: [0, 200]}}"""
+
+
+class Columns(BaseSettings):
+    playlist: str | None = None
+    """The playlist's id."""
+    track: str | None = None
+    """The track's id."""
+    title: str | None = None
+    """The playlist's title."""
+    position: str | None = None
+    """The track's place in the playlist."""
+    user: str | None = None
+    """The owner, which tells apart playlists that have only a title."""
+    followers: str | None = None
+    """How many follow the playlist."""
+    track_name: str | None = None
+    """The track's name."""
+    artist: str | None = None
+    """The artist's id."""
+    artist_name: str | None = None
+    """The artist's name."""
+    album: str | None = None
+    """The album's id."""
+    album_name: str | None = None
+    """The album's name."""
+
+
+class Cluster(BaseSettings):
+    partition: str | None = None
+    """The partition for all jobs."""
+    account: str | None = None
+    """The account that is charged."""
+    gpu_partition: str | None = None
+    """The partition for the jobs that ask for a GPU."""
+    gpu_model: str | None = None
+    """A type in the cluster's gres, such as a100."""
+
+
+class Demo(BaseSettings):
+    playlists: Annotated[int, Field(ge=1, le=1_000_000)] = 4000
+    """Playlists in the corpus."""
+    challenge: Annotated[int, Field(ge=1, le=100_000)] = 300
+    """Playlists in the challenge set, shared among its ten categories."""
+    seed: Whole = 0
+    """Seeds all of the data."""
+
+
+class Config(BaseSettings):
+    playlists: str | None = None
+    """The MPD's zip, a folder of slices, a table or a crawl. Unset: generated demo data."""
+    challenge: str | None = None
+    """The challenge set, as JSON or its zip. Without it, all but the submissions is built."""
+    audio_features: str | None = None
+    """An optional table of the tracks' audio features."""
+    artist_genres: str | None = None
+    """An optional table of the artists' genres."""
+    results: str | None = None
+    """The output folder. Unset: results/demo, or results/NAME after the playlists."""
+    replace: bool = False
+    """Allow a results folder that was built from other playlists to be rebuilt from these."""
+    rebuild: bool = False
+    """Work from the corpus that the results folder holds, without the files that it was read from."""
+    team: Team = Team()
+    """The first line of a submission."""
+    threads: Count = 16
+    """The most threads that one job takes."""
+    slices_per_batch: Count = 25
+    """Slices that one ingestion job reads. It changes no result."""
+    shards: Count = 1
+    """Jobs that share one ranking. It changes no result."""
+    methods: dict[str, dict[str, Any]] = {}
+    """The first paper's methods have what its team submitted; presets/paper.yaml has the equations as printed."""
+    samples: Samples = Samples()
+    """The local samples that methods are tuned and scored on."""
+    outside: dict[Name, OutsideSubmission] = {}
+    """Other systems' submissions for a local sample, to score beside the methods:
+    {mine: {sample: large2, file: mine.csv.gz}}"""
+    variants: dict[Name, Variant] = {}
+    """More methods: a known one with other settings, or your own by its import path.
+    {idf_knn_500: {method: idf_knn, neighbours: 500}, mine: {method: "mymodel:ALS"}}"""
+    search: Search = Search()
+    """The search for a method's settings on LARGE1."""
+    columns: Columns = Columns()
+    """The headers of a playlist table, where they are not the usual ones that docs/data.md lists."""
+    cluster: Cluster = Cluster()
+    """Where jobs go under --profile profiles/slurm. Unset: Slurm's default. None of these changes a result."""
+    crawl_dir: Annotated[str, Field(min_length=1)] = "resources/crawl"
+    """Where the crawled data is kept. No rule deletes it."""
+    crawl: Crawl = Crawl()
+    """The crawls: see docs/crawling.md. The app's credentials never go here, but in the environment
+    variables SPOTIPY_CLIENT_ID and SPOTIPY_CLIENT_SECRET."""
+    demo: Demo = Demo()
+    """The synthetic data that is generated when `playlists` is unset."""
+    discover: Discover = Discover()
+    """Playlist embeddings and discovery. docs/discovery.md explains each method."""
