@@ -1,7 +1,6 @@
 """Finding an export's tracks in a corpus: by id, or else by artist and title."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -9,17 +8,14 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from segue.data.corpus import Corpus, column
-from segue.data.rows import Ints, Rows
-from segue.sources.exports import DASH, NOT_UNDERSTOOD, Export, Skipped, Wanted
+from segue.data.corpus import Corpus
+from segue.data.rows import Ints
+from segue.sources.exports import NOT_UNDERSTOOD, Export, Skipped, Wanted
 from segue.sources.keys import SPOTIFY_ID
-from segue.text import name_key
+from segue.sources.song_finder import SongFinder
 
-NEXT_ARTIST = re.compile(r"(?<!\\),|;|\s(?:&|and|x|with|feat\.?|ft\.?|featuring)\s", re.IGNORECASE)
 SPOTIFY_TRACK = re.compile(f"(?:spotify:track:)?{SPOTIFY_ID}")
-MOST_SPLITS = 4
-# What follows a title to mark a version: " - Remastered 2011", " (feat. Someone)".
-VERSION = r"(?i)\s+(?:[-\u2013\u2014]\s|[(\[]|feat\.|ft\.).*"
+NOT_HELD = "not in the corpus"
 
 
 class Match(NamedTuple):
@@ -30,14 +26,18 @@ class Match(NamedTuple):
 
 @dataclass(frozen=True)
 class Matches:
-    """Both lists keep the export's order.
+    """The lists keep the export's order.
 
     `seeds` holds every track of the playlist, with -1 for one that the corpus lacks.
     `unused` holds those again, and the lines that are no tracks.
+    `artists` lies beside `seeds`: the artist of the track, or else the one that its line names, or else -1.
+    `near_misses` does too: for a line that found no track, the tracks that it may have meant, the likeliest first.
     """
 
     seeds: list[Match]
     unused: list[Skipped]
+    artists: list[int]
+    near_misses: list[list[int]]
 
     @property
     def found(self) -> list[Match]:
@@ -57,17 +57,19 @@ class Matcher:
     def match(self, export: Export) -> Matches:
         wanted = export.tracks
         by_id = self._by_id(pl.Series([each.uri for each in wanted], dtype=pl.String))
-        by_name = self._by_name({place: each for place, each in enumerate(wanted) if by_id[place] < 0})
-        seeds, unused = [], list(export.skipped)
+        by_name = self._songs.find({place: each for place, each in enumerate(wanted) if by_id[place] < 0})
+        seeds, unused, artists, near_misses = [], list(export.skipped), [], []
         for place, each in enumerate(wanted):
-            track = by_name.get(place, int(by_id[place]))
+            track = by_name.tracks.get(place, int(by_id[place]))
             if track < 0 and self._is_stray_word(each):
                 unused.append(Skipped(each.line, each.text, NOT_UNDERSTOOD))
                 continue
-            seeds.append(Match(each, track, place in by_name))
+            seeds.append(Match(each, track, place in by_name.tracks))
+            artists.append(by_name.artists.get(place, -1) if track < 0 else int(self.corpus.track_artists[track]))
+            near_misses.append(by_name.near_misses.get(place, []))
             if track < 0:
-                unused.append(Skipped(each.line, each.text, "not in the corpus"))
-        return Matches(seeds, sorted(unused, key=lambda skipped: skipped.line))
+                unused.append(Skipped(each.line, each.text, self._reason(near_misses[-1])))
+        return Matches(seeds, sorted(unused, key=lambda skipped: skipped.line), artists, near_misses)
 
     def _is_stray_word(self, wanted: Wanted) -> bool:
         """A lone word may be an id, but not where ids are Spotify's. There it is a heading, say."""
@@ -85,68 +87,10 @@ class Matcher:
                 tracks = np.where(known.gather(places).eq_missing(ids).to_numpy(), places.to_numpy(), tracks)
         return tracks
 
-    def _by_name(self, wanted: dict[int, Wanted]) -> dict[int, int]:
-        """The most-played track of that very title, or else of that title in any version; the named album's first."""
-        readings = [
-            (place, *reading, each.album or "") for place, each in wanted.items() for reading in _readings(each)
-        ]
-        if not readings:
-            return {}
-        asked = pl.DataFrame(readings, ["place", "key", "title", "album"], orient="row").with_row_index("reading")
-        asked = asked.with_columns(name_key(pl.col("key")))
-        starts, ends = (self._artists["key"].search_sorted(asked["key"], side) for side in ("left", "right"))
-        asked = asked.with_columns(row=pl.int_ranges(starts, ends)).filter(starts < ends).explode("row")
-        asked = asked.with_columns(artist=self._artists["artist"].gather(asked["row"]))
-
-        tracks = self._artist_tracks.take(asked["artist"].unique().to_numpy()).ids
-        held = pl.DataFrame(
-            {
-                "track": tracks,
-                "artist": self.corpus.track_artists[tracks],
-                "plays": self.corpus.track_counts[tracks],
-                "name": self._track_names.gather(tracks),
-            }
-        )
-        title, name = pl.col("title"), pl.col("name")
-        pairs = asked.with_columns(song=_song(title)).join(held.with_columns(song=_song(name)), ["artist", "song"])
-        albums = self._album_names.gather(pl.Series(self.corpus.track_albums[pairs["track"]]).replace(-1, None))
-        elsewhere = name_key(pl.col("album")).ne_missing(name_key(pl.lit(albums))) | (pl.col("album") == "")
-        best = pairs.sort(name_key(title) != name_key(name), "reading", elsewhere, -pl.col("plays"), "track")
-        return dict(best.unique("place", keep="first").select("place", "track").iter_rows())
+    def _reason(self, near_misses: list[int]) -> str:
+        named = " or ".join(f'"{self._songs.label(track)}"' for track in near_misses)
+        return f"{NOT_HELD}; did you mean {named}?" if named else NOT_HELD
 
     @cached_property
-    def _artists(self) -> pl.DataFrame:
-        return self.corpus.artists.select("artist", key=name_key(pl.col("name"))).drop_nulls().sort("key").collect()
-
-    @cached_property
-    def _artist_tracks(self) -> Rows:
-        artists = self.corpus.track_artists
-        tracks = Rows.of(artists >= 0, artists[artists >= 0], artists.max() + 1)
-        return tracks.transposed()
-
-    @cached_property
-    def _album_names(self) -> pl.Series:
-        return column(self.corpus.albums, "name")
-
-    @cached_property
-    def _track_names(self) -> pl.Series:
-        return column(self.corpus.tracks, "name")
-
-
-def _readings(wanted: Wanted) -> Iterator[tuple[str, str]]:
-    """Each artist and title that the line may mean, the likeliest first. A corpus names a track's first artist."""
-    if not (wanted.artist and wanted.title):
-        return
-    pairs = [(wanted.artist, wanted.title)]
-    if wanted.uri is None:
-        line = f"{wanted.artist} - {wanted.title}"
-        halves = [(line[: dash.start()], line[dash.end() :]) for dash in DASH.finditer(line)][:MOST_SPLITS]
-        pairs += [*halves, *(half[::-1] for half in halves)]
-    for artists, title in dict.fromkeys(pairs):
-        yield artists, title
-        for joint in reversed(list(NEXT_ARTIST.finditer(artists))[:MOST_SPLITS]):
-            yield artists[: joint.start()], title
-
-
-def _song(titles: pl.Expr) -> pl.Expr:
-    return name_key(titles.str.replace(VERSION, ""))
+    def _songs(self) -> SongFinder:
+        return SongFinder(self.corpus)
