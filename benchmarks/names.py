@@ -104,13 +104,13 @@ def main() -> None:
     )
     print("variations:", dict(Counter(name for names in applied for name in names)))
 
-    def judge(label: str, matches: Matches) -> None:
+    def judge(label: str, hoped: str, matches: Matches) -> None:
         verdicts = Counter()
         for track, seed in zip(tracks, matches.seeds, strict=True):
             found = table.row(seed.track, named=True) if seed.track >= 0 else None
             verdict = "none" if not found else "right" if song(found) == song(track) else "wrong"
             verdicts[verdict] += 1
-            if options.show and verdict == "wrong" or (options.show, verdict, label) == (True, "none", "varied"):
+            if options.show and verdict != hoped:
                 print(
                     f"  {verdict}: {seed.wanted.text!r} for {track['name']!r}:",
                     found and (found["artist"], found["name"]),
@@ -120,7 +120,7 @@ def main() -> None:
         )
 
     matcher, started = Matcher(corpus), time.process_time()
-    judge("varied", matched(matcher, list(lines)))
+    judge("varied", "right", matched(matcher, list(lines)))
     print(f"{time.process_time() - started:.2f} CPU s")
 
     # Whatever such a line finds is another song, or a version that the judge does not know for one.
@@ -128,7 +128,7 @@ def main() -> None:
     kin = named.filter(pl.col("artist").is_in([track["artist"] for track in tracks]))
     gone = pl.col("track").is_in([track["track"] for track in kin.iter_rows(named=True) if song(track) in songs])
     lacking = replace(corpus, tracks=corpus.tracks.with_columns(name=pl.when(~gone).then("name")))
-    judge("with those songs taken out of the corpus", matched(Matcher(lacking), list(lines)))
+    judge("with those songs taken out of the corpus", "none", matched(Matcher(lacking), list(lines)))
 
     some = tracks[:MOST_HELPED_LINES]
     for field in ("artist", "name"):

@@ -53,6 +53,7 @@ def test_names_that_are_one(function, names):
         ["Wall", "Wall (Pt. 1)", "Wall (Pt. 2)", "Wall - Part 3 / Live", "Wall (Reprise)", "Wall - Interlude"],
         ["Legions", "Legions (War)", "Legions (Aftermath)", "Legions - Gym - Live"],
         ["Live Forever", "Live", "Forever", "(Mono)", "[Demo]"],
+        ['Main Titles - From "Dusk" Soundtrack', 'Main Titles (From "Dawn")', 'Main Titles - From "Noon"'],
         ["Prelude in C Minor", "Prelude in C# Minor"],
         ["???", "!!!", "🔥", "The", "And"],
         ["かき", "かぎ"],

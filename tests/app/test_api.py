@@ -140,3 +140,10 @@ def test_threads_do_not_disturb_each_other(own_results):
         together = list(pool.map(ask, LISTS[1:25]))
     assert together == list(map(ask, LISTS[1:25]))
     assert all(tracks["tracks"] and playlists["playlists"] for tracks, playlists in together)
+
+
+def test_a_typo_gets_did_you_mean_in_the_api_and_the_command(client, segue):
+    lines = f"Artist 14 - Trakc 170\n{uri(1)}"
+    typo, found = client.post("/api/continue", json={"text": lines}).json["seeds"]
+    assert (typo["uri"], typo["did_you_mean"][0], found["did_you_mean"]) == (None, track(170), [])
+    assert 'did you mean "Artist 14 - Track 170"' in segue("continue", "-", stdin=lines).err

@@ -39,6 +39,8 @@ VERSION_WORDS = (
 # They are flagged in a pass of their own: one pattern for the word and its bracket runs ten times slower.
 FLAG = "\x01"
 VERSION = rf"[(\[][^()\[\]]*{FLAG}[^()\[\]]*[)\]]|\t[^\t(\[]*{FLAG}[^\t(\[]*"
+# A composer has many pieces of such a name, so the film that one is from belongs to its title.
+CUE = r"^((?:(?:main|end|love|opening) )?(?:titles?|credits|theme)|overture|prologue|finale|suite)[\s(\[]+from"
 # One with a digit may number a movement or an episode, so it is no mere subtitle.
 SUBTITLE = r"[(\[][^()\[\]\d]*[)\]]|\t[^\t\d]*$"
 # These make another piece of music, even where they stand among a version's words.
@@ -82,6 +84,7 @@ def song_key(titles: Texts, subtitles: bool = True) -> Texts:
     "Part 2" or "Reprise" makes another song. So does a subtitle, as in "Legions (War)", unless `subtitles` is off.
     """
     marked = titles.str.to_lowercase().str.replace_all(DASH, "\t").str.replace_all(GUESTS, " ")
+    marked = marked.str.replace(CUE, "$1 from")
     parts = " " + marked.str.extract_all(PART).list.join(" ").str.replace_all(r"pt\.?|parte?", " ") + " "
     flagged = marked.str.replace_all(PART, "").str.replace_all(f"{EDGE}(?:{VERSION_WORDS}){EDGE}", f"$0{FLAG}")
     main = flagged.str.replace_all(VERSION, " ")

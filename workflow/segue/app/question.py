@@ -1,6 +1,7 @@
 """What a user tells of a playlist, checked against the limits and matched to the corpus."""
 
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -58,7 +59,7 @@ class Question:
 
 
 def described(matches: Matches, catalogue: Catalogue) -> dict[str, Any]:
-    """How each line was read. A seed that the corpus lacks has nulls for all but its line and text."""
+    """How each line was read. A seed that the corpus lacks has nulls for all but its line, text and near misses."""
     tracks = catalogue.tracks(matches.tracks)
     found, lacking = tracks.iter_rows(named=True), dict.fromkeys([*tracks.columns, "matched"])
     seeds = [
@@ -66,6 +67,9 @@ def described(matches: Matches, catalogue: Catalogue) -> dict[str, Any]:
         | (next(found) | {"matched": "name" if by_name else "id"} if track >= 0 else lacking)
         for wanted, track, by_name in matches.seeds
     ]
+    offered = iter(catalogue.tracks(np.array(list(chain(*matches.near_misses)), np.int32)).to_dicts())
+    for seed, near_misses in zip(seeds, matches.near_misses, strict=True):
+        seed["did_you_mean"] = [next(offered) for _ in near_misses]
     return {"seeds": seeds, "unused": [line._asdict() for line in matches.unused]}
 
 
