@@ -63,7 +63,7 @@ import os, signal, types
 from segue.pipeline.job import job
 class Named(dict):
     def __iter__(self): return iter(self.values())
-params = types.SimpleNamespace(results=".", record="record.json", stamp="s")
+params = types.SimpleNamespace(results=".", job_name="fit", stamp="s")
 snakemake = types.SimpleNamespace(
     rule="fit", params=params, log=["log"], input=Named(), output=Named(model="model"), wildcards={}, threads=1
 )
@@ -89,7 +89,7 @@ def test_the_log_tells_why_a_job_ended(tmp_path, ending, words):
     assert done.returncode
     assert words in cause_of_failure("fit", tmp_path / "log", on_this_terminal=False)
     assert not (tmp_path / "model").exists()
-    assert not (tmp_path / "record.json").read_text()
+    assert not (tmp_path / "jobs/fit.json").read_text()
 
 
 def test_a_job_of_an_earlier_run_stops(tmp_path, monkeypatch):

@@ -10,7 +10,7 @@ from tests.support import ROOT
 def test_every_folder_that_a_rule_writes_is_guarded():
     rules = "".join(path.read_text() for path in (ROOT / "workflow/rules").iterdir())
     written = set(re.findall(r'RESULTS / [fr]?"([\w.]+)', rules))
-    assert written - {"logs", "benchmarks"} == set(OUR_NAMES) - {"demo"}
+    assert written - {"logs", "benchmarks"} == set(OUR_NAMES) - {"demo", "jobs"}
 
 
 def test_a_users_own_tables_are_not_overwritten(tmp_path):

@@ -22,6 +22,14 @@ rule filter_playlists:
         corpus=CORPUS,
     output:
         data=directory(FILTERED),
+    log:
+        RESULTS / "logs/filter_playlists.log",
+    benchmark:
+        RESULTS / "benchmarks/filter_playlists.tsv"
+    conda:
+        "../envs/segue.yaml"
+    resources:
+        **requests("filter_playlists"),
     params:
         limits=DISCOVER["filter"],
         held_out=DISCOVER["held_out"],
@@ -35,7 +43,15 @@ rule train_track_vectors:
         data=FILTERED,
     output:
         tracks=directory(RESULTS / "discovery/track_vectors"),
+    log:
+        RESULTS / "logs/train_track_vectors.log",
+    benchmark:
+        RESULTS / "benchmarks/train_track_vectors.tsv"
+    conda:
+        "../envs/segue.yaml"
     threads: THREADS
+    resources:
+        **requests("train_track_vectors"),
     params:
         settings=DISCOVER["word2vec"],
         seed=DISCOVER["seed"],
@@ -52,6 +68,14 @@ rule annotate_genres:
         parents=ancient(str(GENRE_PARENTS)) if INPUTS.artist_genres else [],
     output:
         genres=directory(RESULTS / "discovery/genres"),
+    log:
+        RESULTS / "logs/annotate_genres.log",
+    benchmark:
+        RESULTS / "benchmarks/annotate_genres.tsv"
+    conda:
+        "../envs/segue.yaml"
+    resources:
+        **requests("annotate_genres"),
     params:
         settings={key: value for key, value in DISCOVER["genres"].items() if key != "parents"},
         seed=DISCOVER["seed"],
@@ -67,9 +91,15 @@ rule fit_embedding:
     output:
         embedding=directory(RESULTS / "discovery/embeddings/{embedding}"),
         score=RESULTS / "discovery/validation/{embedding}.json",
+    log:
+        RESULTS / "logs/fit_embedding/{embedding}.log",
+    benchmark:
+        RESULTS / "benchmarks/fit_embedding/{embedding}.tsv"
+    conda:
+        "../envs/segue.yaml"
     threads: HALF_THREADS
     resources:
-        gpu=lambda w: int(EMBEDDINGS[w.embedding].settings.get("gpu", False)),
+        **gpu_requests("fit_embedding", lambda w: EMBEDDINGS[w.embedding].settings.get("gpu", False)),
     params:
         code=lambda w: EMBEDDINGS[w.embedding].code,
         settings=lambda w: EMBEDDINGS[w.embedding].settings,
@@ -85,6 +115,15 @@ rule choose_embedding:
         scores=[RESULTS / f"discovery/validation/{name}.json" for name in EMBEDDINGS],
     output:
         choice=directory(RESULTS / "discovery/choice"),
+    log:
+        RESULTS / "logs/choose_embedding.log",
+    benchmark:
+        RESULTS / "benchmarks/choose_embedding.tsv"
+    localrule: True
+    conda:
+        "../envs/segue.yaml"
+    resources:
+        **requests("choose_embedding"),
     script:
         "../scripts/choose_embedding.py"
 
@@ -95,7 +134,15 @@ rule index_playlists:
         embedding=rules.fit_embedding.output.embedding,
     output:
         forest=directory(RESULTS / "discovery/indexes/{embedding}"),
+    log:
+        RESULTS / "logs/index_playlists/{embedding}.log",
+    benchmark:
+        RESULTS / "benchmarks/index_playlists/{embedding}.tsv"
+    conda:
+        "../envs/segue.yaml"
     threads: HALF_THREADS
+    resources:
+        **requests("index_playlists"),
     params:
         settings=DISCOVER["index"],
         seed=DISCOVER["seed"],
@@ -111,7 +158,15 @@ rule evaluate_embeddings:
         embeddings=[RESULTS / f"discovery/embeddings/{name}" for name in EMBEDDINGS],
     output:
         evaluation=directory(RESULTS / "discovery/evaluation"),
+    log:
+        RESULTS / "logs/evaluate_embeddings.log",
+    benchmark:
+        RESULTS / "benchmarks/evaluate_embeddings.tsv"
+    conda:
+        "../envs/segue.yaml"
     threads: HALF_THREADS
+    resources:
+        **requests("evaluate_embeddings"),
     params:
         settings=DISCOVER["evaluation"] | {"seed": DISCOVER["seed"]},
     script:
@@ -128,7 +183,15 @@ rule summarise_discovery:
         indexes=INDEXES,
     output:
         summary=directory(RESULTS / "discovery/summary"),
+    log:
+        RESULTS / "logs/summarise_discovery.log",
+    benchmark:
+        RESULTS / "benchmarks/summarise_discovery.tsv"
+    conda:
+        "../envs/segue.yaml"
     threads: HALF_THREADS
+    resources:
+        **requests("summarise_discovery"),
     params:
         points=DISCOVER["map_points"],
         examples=DISCOVER["examples"],

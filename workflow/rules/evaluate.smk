@@ -13,6 +13,14 @@ rule draw_samples:
     output:
         members=RESULTS / "samples/members.parquet",
         quotas=RESULTS / "samples/quotas.parquet",
+    log:
+        RESULTS / "logs/draw_samples.log",
+    benchmark:
+        RESULTS / "benchmarks/draw_samples.tsv"
+    conda:
+        "../envs/segue.yaml"
+    resources:
+        **requests("draw_samples"),
     params:
         settings=CONFIG["samples"],
     script:
@@ -26,6 +34,14 @@ rule hold_out_samples:
     output:
         **{f"{name}_corpus": directory(RESULTS / "corpora" / name) for name in ("local", "small")},
         **{f"{name}_{kind}": directory(RESULTS / kind / name) for name in SAMPLES for kind in ("queries", "answers")},
+    log:
+        RESULTS / "logs/hold_out_samples.log",
+    benchmark:
+        RESULTS / "benchmarks/hold_out_samples.tsv"
+    conda:
+        "../envs/segue.yaml"
+    resources:
+        **requests("hold_out_samples"),
     params:
         seed=CONFIG["samples"]["seed"],
     script:
@@ -41,6 +57,14 @@ rule describe_samples:
     output:
         samples=EVALUATION / "samples.csv",
         categories=EVALUATION / "categories.csv",
+    log:
+        RESULTS / "logs/describe_samples.log",
+    benchmark:
+        RESULTS / "benchmarks/describe_samples.tsv"
+    conda:
+        "../envs/segue.yaml"
+    resources:
+        **requests("describe_samples"),
     params:
         corpus_of=CORPUS_OF,
     script:
@@ -55,6 +79,14 @@ rule export_sample:
     output:
         challenge=RESULTS / "samples/{sample}/challenge_set.json",
         answers=RESULTS / "samples/{sample}/answers.json",
+    log:
+        RESULTS / "logs/export_sample/{sample}.log",
+    benchmark:
+        RESULTS / "benchmarks/export_sample/{sample}.tsv"
+    conda:
+        "../envs/segue.yaml"
+    resources:
+        **requests("export_sample"),
     script:
         "../scripts/export_sample.py"
 
@@ -66,6 +98,14 @@ rule read_submission:
         submission=lambda w: given(absolute(OUTSIDE[w.outsider]["file"])),
     output:
         ranking=directory(RESULTS / "outside/{sample}/{outsider}/1-of-1"),
+    log:
+        RESULTS / "logs/read_submission/{outsider}/{sample}.log",
+    benchmark:
+        RESULTS / "benchmarks/read_submission/{outsider}/{sample}.tsv"
+    conda:
+        "../envs/segue.yaml"
+    resources:
+        **requests("read_submission"),
     script:
         "../scripts/read_submission.py"
 
@@ -77,7 +117,15 @@ rule search_settings:
         answers=RESULTS / "answers/large1",
     output:
         found=RESULTS / "searches/{method}.json",
+    log:
+        RESULTS / "logs/search_settings/{method}.log",
+    benchmark:
+        RESULTS / "benchmarks/search_settings/{method}.tsv"
+    conda:
+        "../envs/segue.yaml"
     threads: THREADS
+    resources:
+        **requests("search_settings", repeats=CONFIG["search"]["trials"]),
     params:
         code=lambda w: METHODS[w.method].code,
         settings=lambda w: METHODS[w.method].settings,
@@ -96,7 +144,15 @@ rule tune_weights:
     output:
         hybrid=directory(RESULTS / "hybrids/tuned"),
         table=EVALUATION / "weights.csv",
+    log:
+        RESULTS / "logs/tune_weights.log",
+    benchmark:
+        RESULTS / "benchmarks/tune_weights.tsv"
+    conda:
+        "../envs/segue.yaml"
     threads: min(2, THREADS)
+    resources:
+        **requests("tune_weights"),
     params:
         settings=METHODS["tuned"].settings,
         by_title=[part for part in METHODS["tuned"].parts if METHODS[part].needs == "titles"],
@@ -113,6 +169,14 @@ rule score_sample:
         + [RESULTS / f"outside/{w.sample}/{name}/1-of-1" for name in OUTSIDE if OUTSIDE[name]["sample"] == w.sample],
     output:
         **{table: EVALUATION / "{sample}" / f"{table}.csv" for table in SCORE_TABLES},
+    log:
+        RESULTS / "logs/score_sample/{sample}.log",
+    benchmark:
+        RESULTS / "benchmarks/score_sample/{sample}.tsv"
+    conda:
+        "../envs/segue.yaml"
+    resources:
+        **requests("score_sample"),
     script:
         "../scripts/score_sample.py"
 

@@ -15,6 +15,14 @@ if INPUTS.kind in ("demo", "mpd"):
             INPUTS.playlists if INPUTS.kind == "demo" else [],
         output:
             part=directory(RESULTS / r"parts/{batch,\d+}"),
+        log:
+            RESULTS / "logs/ingest_slices/{batch}.log",
+        benchmark:
+            RESULTS / "benchmarks/ingest_slices/{batch}.tsv"
+        conda:
+            "../envs/segue.yaml"
+        resources:
+            **requests("ingest_slices"),
         params:
             unstamped_source=lambda _: str(INPUTS.playlists),
             slices_per_batch=CONFIG["slices_per_batch"],
@@ -27,7 +35,15 @@ if INPUTS.kind in ("demo", "mpd"):
             parts=[RESULTS / f"parts/{batch}" for batch in BATCHES],
         output:
             corpus=directory(CORPUS),
+        log:
+            RESULTS / "logs/build_corpus.log",
+        benchmark:
+            RESULTS / "benchmarks/build_corpus.tsv"
+        conda:
+            "../envs/segue.yaml"
         threads: THREADS
+        resources:
+            **requests("build_corpus"),
         script:
             "../scripts/build_corpus.py"
 
@@ -40,5 +56,13 @@ if INPUTS.challenge:
             challenge=given(INPUTS.challenge),
         output:
             queries=directory(RESULTS / "queries/challenge"),
+        log:
+            RESULTS / "logs/ingest_challenge.log",
+        benchmark:
+            RESULTS / "benchmarks/ingest_challenge.tsv"
+        conda:
+            "../envs/segue.yaml"
+        resources:
+            **requests("ingest_challenge"),
         script:
             "../scripts/ingest_challenge.py"

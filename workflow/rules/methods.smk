@@ -7,9 +7,17 @@ rule fit_model:
         found=lambda w: RESULTS / f"searches/{w.method}.json" if METHODS[w.method].kind == "searched" else [],
     output:
         model=directory(RESULTS / "models/{corpus}/{method}"),
+    log:
+        RESULTS / "logs/fit_model/{corpus}/{method}.log",
+    benchmark:
+        RESULTS / "benchmarks/fit_model/{corpus}/{method}.tsv"
     wildcard_constraints:
         method=of_kind("model", "searched"),
+    conda:
+        "../envs/segue.yaml"
     threads: lambda w: THREADS if METHODS[w.method].threaded_fit else 1
+    resources:
+        **requests("fit_model"),
     params:
         code=lambda w: METHODS[w.method].code,
         settings=lambda w: METHODS[w.method].settings,
@@ -24,9 +32,19 @@ rule rank_queries:
         queries=RESULTS / "queries/{queries}",
     output:
         ranking=directory(RESULTS / "rankings/{queries}/{method}/{shard}"),
+    log:
+        RESULTS / "logs/rank_queries/{method}/{queries}/{shard}.log",
+    benchmark:
+        RESULTS / "benchmarks/rank_queries/{method}/{queries}/{shard}.tsv"
     wildcard_constraints:
         method=of_kind("model", "searched"),
+    conda:
+        "../envs/segue.yaml"
     threads: HALF_THREADS
+    resources:
+        **requests("rank_queries"),
+    params:
+        code=lambda w: METHODS[w.method].code,
     script:
         "../scripts/rank_queries.py"
 
@@ -36,8 +54,17 @@ rule declare_hybrid:
         corpus=CORPUS,
     output:
         hybrid=directory(RESULTS / "hybrids/{method}"),
+    log:
+        RESULTS / "logs/declare_hybrid/{method}.log",
+    benchmark:
+        RESULTS / "benchmarks/declare_hybrid/{method}.tsv"
     wildcard_constraints:
         method=of_kind("hybrid"),
+    localrule: True
+    conda:
+        "../envs/segue.yaml"
+    resources:
+        **requests("declare_hybrid"),
     params:
         code=lambda w: METHODS[w.method].code,
         settings=lambda w: METHODS[w.method].settings,
@@ -52,8 +79,19 @@ rule combine_rankings:
         parts=lambda w: [RESULTS / f"rankings/{w.queries}/{part}/{w.shard}" for part in METHODS[w.method].parts],
     output:
         ranking=directory(RESULTS / "rankings/{queries}/{method}/{shard}"),
+    log:
+        RESULTS / "logs/combine_rankings/{method}/{queries}/{shard}.log",
+    benchmark:
+        RESULTS / "benchmarks/combine_rankings/{method}/{queries}/{shard}.tsv"
     wildcard_constraints:
         method=of_kind("hybrid", "tuned", "reranker"),
+    localrule: True
+    conda:
+        "../envs/segue.yaml"
+    resources:
+        **requests("combine_rankings"),
+    params:
+        code=lambda w: METHODS[w.method].code,
     script:
         "../scripts/combine_rankings.py"
 
@@ -65,6 +103,15 @@ rule write_submission:
         ranking=lambda w: rankings("challenge", w.method),
     output:
         submission=RESULTS / "submissions/{method}.csv.gz",
+    log:
+        RESULTS / "logs/write_submission/{method}.log",
+    benchmark:
+        RESULTS / "benchmarks/write_submission/{method}.tsv"
+    localrule: True
+    conda:
+        "../envs/segue.yaml"
+    resources:
+        **requests("write_submission"),
     params:
         team=CONFIG["team"],
         track=lambda w: "creative" if METHODS[w.method].kind == "reranker" else "main",

@@ -13,6 +13,14 @@ checkpoint plan_training:
     output:
         masks=RESULTS / "training/{corpus}/masks.parquet",
         verdict=RESULTS / "training/{corpus}/verdict.json",
+    log:
+        RESULTS / "logs/plan_training/{corpus}.log",
+    benchmark:
+        RESULTS / "benchmarks/plan_training/{corpus}.tsv"
+    conda:
+        "../envs/segue.yaml"
+    resources:
+        **requests("plan_training"),
     params:
         settings={key: RANKER[key] for key in ("queries", "fewest_playlists", "seed")},
         most_followers=MOST_FOLLOWERS,
@@ -27,7 +35,15 @@ rule build_examples:
         masks=RESULTS / "training/{corpus}/masks.parquet",
     output:
         examples=directory(RESULTS / "training/{corpus}/examples"),
+    log:
+        RESULTS / "logs/build_examples/{corpus}.log",
+    benchmark:
+        RESULTS / "benchmarks/build_examples/{corpus}.tsv"
+    conda:
+        "../envs/segue.yaml"
     threads: THREADS
+    resources:
+        **requests("build_examples"),
     params:
         settings={key: RANKER[key] for key in ("neighbours", "candidates", "seed")},
         most_followers=MOST_FOLLOWERS,
@@ -42,6 +58,14 @@ rule train_ranker:
         examples=lambda w: RESULTS / f"training/{w.corpus}/examples" if trainable(w.corpus) else [],
     output:
         model=directory(RESULTS / "models/{corpus}/main"),
+    log:
+        RESULTS / "logs/train_ranker/{corpus}.log",
+    benchmark:
+        RESULTS / "benchmarks/train_ranker/{corpus}.tsv"
+    conda:
+        "../envs/segue.yaml"
+    resources:
+        **requests("train_ranker"),
     params:
         training=TRAINING,
         ranking={key: RANKER[key] for key in ("neighbours", "candidates", "artist_bonus")},
@@ -62,7 +86,15 @@ rule rank_candidates:
         ),
     output:
         ranking=directory(RESULTS / "rankings/{queries}/main/{shard}"),
+    log:
+        RESULTS / "logs/rank_candidates/{queries}/{shard}.log",
+    benchmark:
+        RESULTS / "benchmarks/rank_candidates/{queries}/{shard}.tsv"
+    conda:
+        "../envs/segue.yaml"
     threads: THREADS
+    resources:
+        **requests("rank_candidates"),
     script:
         "../scripts/rank_candidates.py"
 
@@ -75,7 +107,15 @@ rule measure_candidates:
         answers=RESULTS / "answers/large2",
     output:
         facts=RESULTS / "evaluation/ranker.json",
+    log:
+        RESULTS / "logs/measure_candidates.log",
+    benchmark:
+        RESULTS / "benchmarks/measure_candidates.tsv"
+    conda:
+        "../envs/segue.yaml"
     threads: THREADS
+    resources:
+        **requests("measure_candidates"),
     script:
         "../scripts/measure_candidates.py"
 
@@ -85,6 +125,14 @@ rule train_without:
         examples=RESULTS / "training/local/examples",
     output:
         scores=RESULTS / "training/local/without/{group}.parquet",
+    log:
+        RESULTS / "logs/train_without/{group}.log",
+    benchmark:
+        RESULTS / "benchmarks/train_without/{group}.tsv"
+    conda:
+        "../envs/segue.yaml"
+    resources:
+        **requests("train_without"),
     params:
         training=TRAINING,
     script:
@@ -100,6 +148,14 @@ rule compare_ablations:
         ],
     output:
         table=RESULTS / "evaluation/ablation.csv",
+    log:
+        RESULTS / "logs/compare_ablations.log",
+    benchmark:
+        RESULTS / "benchmarks/compare_ablations.tsv"
+    conda:
+        "../envs/segue.yaml"
+    resources:
+        **requests("compare_ablations"),
     script:
         "../scripts/compare_ablations.py"
 

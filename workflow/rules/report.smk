@@ -1,9 +1,10 @@
 # The report: one page, its tables and figures, and the captions for `snakemake --report`.
 
+from segue.pipeline import PACKAGE
 from segue.sources.spotify.checkpoint import FILE as CRAWL_FILE
 
 REPORT = RESULTS / "report"
-TEMPLATES = sorted((Path(segue.__file__).parent / "app/report/templates").iterdir())
+TEMPLATES = sorted((PACKAGE / "app/report/templates").iterdir())
 SOURCES = {
     "playlists": INPUTS.playlists / CRAWL_FILE if INPUTS.kind == "crawl" else INPUTS.playlists,
     **{key: path for key in ("challenge", "audio_features", "artist_genres") if (path := getattr(INPUTS, key))},
@@ -13,7 +14,9 @@ SOURCES = {
 UNREPORTED = {"team", "cluster", "crawl", "crawl_dir", "results", "replace", *SOURCES}
 
 
-report: "../report/workflow.rst"
+if not SNAKEMAKE.imported:
+
+    report: "../report/workflow.rst"
 
 
 rule checksum_inputs:
@@ -23,7 +26,15 @@ rule checksum_inputs:
         files=[given(path) for path in SOURCES.values()],
     output:
         checksums=REPORT / "checksums.parquet",
+    log:
+        RESULTS / "logs/checksum_inputs.log",
+    benchmark:
+        RESULTS / "benchmarks/checksum_inputs.tsv"
+    conda:
+        "../envs/segue.yaml"
     threads: min(4, THREADS)
+    resources:
+        **requests("checksum_inputs"),
     params:
         names={key: path.name for key, path in SOURCES.items()},
     script:
@@ -45,11 +56,19 @@ rule write_report:
         figures=report(
             directory(REPORT / "figures"), patterns=["{name}.svg"], caption="../report/figure.rst", category="Figures"
         ),
+    log:
+        RESULTS / "logs/write_report.log",
+    benchmark:
+        RESULTS / "benchmarks/write_report.tsv"
+    conda:
+        "../envs/segue.yaml"
+    resources:
+        **requests("write_report"),
     params:
         config={key: value for key, value in CONFIG.items() if key not in UNREPORTED},
         inputs_have=sorted(INPUTS.have),
         current=lambda w: {
-            "rule": sorted(each.name for each in workflow.rules),
+            "rule": sorted(SNAKEMAKE.script_rules()),
             "method": list(METHODS),
             "queries": SAMPLES + ["challenge"] * bool(INPUTS.challenge),
             "shard": [shard.name for shard in rankings("large2", "main")],

@@ -9,8 +9,16 @@ rule tune_reranker:
         base=lambda w: rankings("large1", METHODS[w.method].settings["base"]),
     output:
         hybrid=directory(RESULTS / "hybrids/{method}"),
+    log:
+        RESULTS / "logs/tune_reranker/{method}.log",
+    benchmark:
+        RESULTS / "benchmarks/tune_reranker/{method}.tsv"
     wildcard_constraints:
         method=of_kind("reranker"),
+    conda:
+        "../envs/segue.yaml"
+    resources:
+        **requests("tune_reranker"),
     params:
         settings=lambda w: METHODS[w.method].settings,
     script:
@@ -26,5 +34,13 @@ rule measure_reranker:
         base=lambda w: rankings("large2", METHODS[w.method].settings["base"]),
     output:
         effect=RESULTS / "evaluation/reranking/{method}.json",
+    log:
+        RESULTS / "logs/measure_reranker/{method}.log",
+    benchmark:
+        RESULTS / "benchmarks/measure_reranker/{method}.tsv"
+    conda:
+        "../envs/segue.yaml"
+    resources:
+        **requests("measure_reranker"),
     script:
         "../scripts/measure_reranker.py"

@@ -7,7 +7,15 @@ if INPUTS.kind == "table":
             table=given(INPUTS.playlists),
         output:
             corpus=directory(CORPUS),
+        log:
+            RESULTS / "logs/ingest_table.log",
+        benchmark:
+            RESULTS / "benchmarks/ingest_table.tsv"
+        conda:
+            "../envs/segue.yaml"
         threads: THREADS
+        resources:
+            **requests("ingest_table"),
         params:
             columns=CONFIG["columns"],
         script:
@@ -22,6 +30,14 @@ if INPUTS.audio_features:
             table=[] if "audio_features" in INPUTS.revisions else given(INPUTS.audio_features),
         output:
             table=RESULTS / "tables/audio_features.parquet",
+        log:
+            RESULTS / "logs/ingest_audio_features.log",
+        benchmark:
+            RESULTS / "benchmarks/ingest_audio_features.tsv"
+        conda:
+            "../envs/segue.yaml"
+        resources:
+            **requests("ingest_audio_features"),
         params:
             unstamped_source=lambda w: str(INPUTS.audio_features),
             revision=INPUTS.revisions.get("audio_features"),
@@ -37,6 +53,14 @@ if INPUTS.artist_genres:
             table=[] if "artist_genres" in INPUTS.revisions else given(INPUTS.artist_genres),
         output:
             table=RESULTS / "tables/artist_genres.parquet",
+        log:
+            RESULTS / "logs/ingest_artist_genres.log",
+        benchmark:
+            RESULTS / "benchmarks/ingest_artist_genres.tsv"
+        conda:
+            "../envs/segue.yaml"
+        resources:
+            **requests("ingest_artist_genres"),
         params:
             unstamped_source=lambda w: str(INPUTS.artist_genres),
             revision=INPUTS.revisions.get("artist_genres"),

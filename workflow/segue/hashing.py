@@ -3,13 +3,16 @@
 import ast
 import hashlib
 import json
+import sys
 from collections.abc import Iterable
 from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 
 PACKAGE = Path(__file__).parent
-# These run jobs and report on them, but shape no result.
-PLUMBING = {"segue.pipeline.job", "segue.hashing", "segue.errors"}
+# These run jobs, report on them or only hand on names, and shape no result.
+PLUMBING = {PACKAGE / f"{name}.py" for name in ("__init__", "errors", "hashing", "pipeline/__init__", "pipeline/job")}
+INSTALLED = {"site-packages", "dist-packages"}
 LARGEST_HASHED_FILE = 32 * 2**20
 
 
@@ -23,24 +26,48 @@ def file_checksum(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def file_fingerprint(path: Path) -> str:
-    """A small file's checksum, or a large one's size and time."""
-    status = path.stat()
-    if status.st_size <= LARGEST_HASHED_FILE:
-        return file_checksum(path)
+def file_fingerprint(path: Path) -> str | None:
+    """A small file's checksum, or a large one's size and time. A folder's covers all that it holds."""
+    if path.is_dir():
+        files = sorted(file for file in path.rglob("[!.]*") if file.is_file())
+        return digest([(file.relative_to(path), _size_and_time(file)) for file in files])
+    if not path.exists():
+        return None
+    return file_checksum(path) if path.stat().st_size <= LARGEST_HASHED_FILE else _size_and_time(path)
+
+
+def _size_and_time(file: Path) -> str:
+    status = file.stat()
     return f"{status.st_size}:{status.st_mtime_ns}"
 
 
-def module_file(module: str) -> Path:
-    return PACKAGE.parent / f"{module.replace('.', '/')}.py"
+@cache
+def module_files(module: str) -> list[Path]:
+    """The files that importing `module` would run, its packages' first. Nothing is imported."""
+    top, *below = module.split(".")
+    spec = None if top in sys.stdlib_module_names or top == "__main__" else find_spec(top)
+    if spec is None:
+        return []
+    if spec.submodule_search_locations is None:
+        return [Path(spec.origin)] if spec.origin and spec.origin.endswith(".py") else []
+    return [file for folder in spec.submodule_search_locations for file in _files_below(Path(folder), below)]
+
+
+def _files_below(package: Path, names: list[str]) -> list[Path]:
+    """`names` may end with something that a module defines, which has no file."""
+    files = [package / "__init__.py"]
+    for name in names:
+        files += [package / f"{name}.py", package / name / "__init__.py"]
+        package /= name
+    return [file for file in files if file.is_file()]
 
 
 def code_hash(files: Iterable[Path]) -> str:
-    """Covers these files and the library that they import, but no comment or docstring."""
+    """Covers these files and the code that they import, but no comment, docstring or third party's package."""
     pending, trees = list(files), dict[Path, str]()
     while pending:
         file = pending.pop()
-        if file not in trees:
+        if file not in trees and file not in PLUMBING:
             trees[file], imported = _read_code(file)
             pending += imported
     return digest(sorted(trees.values()))
@@ -48,17 +75,37 @@ def code_hash(files: Iterable[Path]) -> str:
 
 @cache
 def _read_code(file: Path) -> tuple[str, list[Path]]:
-    tree = ast.parse(file.read_bytes())
-    modules = set[str]()
+    try:
+        tree = ast.parse(file.read_bytes())
+    except SyntaxError:
+        return file_checksum(file), []  # The job that imports it says what is wrong.
+    imported = list[Path]()
     for node in ast.walk(tree):
-        if isinstance(node, ast.Import):
-            modules |= {alias.name for alias in node.names}
-        elif isinstance(node, ast.ImportFrom) and node.module:
-            modules |= {node.module, *(f"{node.module}.{alias.name}" for alias in node.names)}
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            imported += _imported_files(node, file)
         elif isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef):
             node.body = [statement for statement in node.body if not _is_docstring(statement)]
-    ours = [module_file(name) for name in modules - PLUMBING if name.startswith("segue.")]
-    return digest(ast.dump(tree)), [path for path in ours if path.exists()]
+    return digest(ast.dump(tree)), imported
+
+
+def _imported_files(statement: ast.Import | ast.ImportFrom, importer: Path) -> list[Path]:
+    modules = [alias.name for alias in statement.names]
+    if isinstance(statement, ast.ImportFrom):
+        modules = [f"{statement.module}.{name}" if statement.module else name for name in modules]
+        if statement.level:
+            package = importer.parents[statement.level - 1]
+            return [file for module in modules for file in _files_below(package, module.split("."))]
+    return [file for module in modules if _is_followed(module, importer) for file in module_files(module)]
+
+
+def _is_followed(module: str, importer: Path) -> bool:
+    """Into segue; and from a user's code into its own package and whatever else is not installed."""
+    top = module.partition(".")[0]
+    if top == PACKAGE.name:
+        return True
+    if importer.is_relative_to(PACKAGE):
+        return False
+    return top in importer.parent.parts or all(INSTALLED.isdisjoint(file.parts) for file in module_files(module))
 
 
 def _is_docstring(statement: ast.stmt) -> bool:

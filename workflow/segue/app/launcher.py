@@ -6,9 +6,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn
 
-PACKAGE = Path(__file__).parent.parent
-# A wheel carries the workflow inside the package; in a checkout the package lies inside the workflow.
-ROOT = PACKAGE / "bundle" if (PACKAGE / "bundle").is_dir() else PACKAGE.parent.parent
+from segue.pipeline import ROOT, SNAKEFILE
+
 SHIPPED = ("config/presets/", "profiles/")
 # Options with which the user, or a profile, says how much to run at once.
 CAPACITY = ("-c", "--cores", "-j", "--jobs", "-e", "--executor", "--profile", "--workflow-profile")
@@ -18,7 +17,7 @@ def run_workflow(arguments: Sequence[str]) -> NoReturn:
     """Become Snakemake, so that signals and the exit status are its own."""
     options = [argument.partition("=")[0] if argument.startswith("--") else argument[:2] for argument in arguments]
     chosen = "SNAKEMAKE_PROFILE" in os.environ or any(option in CAPACITY for option in options)
-    ours = [f"--snakefile={ROOT / 'Snakefile'}", *([] if chosen else ["--cores=all"])]
+    ours = [f"--snakefile={SNAKEFILE}", *([] if chosen else ["--cores=all"])]
     os.execv(sys.executable, [sys.executable, "-m", "snakemake", *ours, *map(_located, arguments)])
 
 

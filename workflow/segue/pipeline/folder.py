@@ -12,7 +12,7 @@ from typing import IO
 from segue.errors import InputError
 
 MARKER = "source.json"
-# Holds the name of the latest run, which its jobs inherit in a variable.
+# Holds the name of the latest run, which its jobs inherit in a variable: one name for each folder claimed.
 RUN_FILE, RUN_VARIABLE = ".run", "SEGUE_RUN"
 DEMO = "the demo data"
 # A folder that holds one of these but no marker is somebody else's, and a run would replace them.
@@ -59,8 +59,9 @@ def claim(results: Path, source: str) -> IO[str]:
         results.mkdir(parents=True, exist_ok=True)
         lock = (results / ".lock").open("w")
         fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        os.environ[RUN_VARIABLE] = secrets.token_hex(8)
-        (results / RUN_FILE).write_text(os.environ[RUN_VARIABLE])
+        run = secrets.token_hex(8)
+        (results / RUN_FILE).write_text(run)
+        os.environ[RUN_VARIABLE] = f"{os.environ.get(RUN_VARIABLE, '')} {run}"
         draft = results / f".{MARKER}"
         draft.write_text(json.dumps({"format": 1, "playlists": source, "synthetic": source == DEMO}))
         draft.replace(results / MARKER)
@@ -80,5 +81,5 @@ def drop_former_models(results: Path, hybrids: Iterable[str]) -> None:
 
 def check_run(results: Path) -> None:
     """Stop a job that a killed run left behind, once a later run has claimed the folder."""
-    if RUN_VARIABLE in os.environ and os.environ[RUN_VARIABLE] != (results / RUN_FILE).read_text():
+    if RUN_VARIABLE in os.environ and (results / RUN_FILE).read_text() not in os.environ[RUN_VARIABLE].split():
         raise InputError(f"this job belongs to an earlier run, and a later one has taken over {results}")

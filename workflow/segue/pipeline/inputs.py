@@ -6,7 +6,7 @@ from typing import Any
 
 from segue.errors import InputError
 from segue.pipeline.folder import DEMO
-from segue.pipeline.targets import named_targets
+from segue.pipeline.internals import named_targets
 from segue.sources.slices import challenge_file
 from segue.sources.spotify import checkpoint
 

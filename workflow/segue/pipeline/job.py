@@ -20,7 +20,7 @@ from typing import Any
 from segue.errors import InputError
 from segue.pipeline.faults import described, known_cause
 from segue.pipeline.folder import check_run
-from segue.pipeline.records import file_sizes
+from segue.pipeline.records import output_sizes, record_file
 
 log = logging.getLogger("segue")
 
@@ -39,22 +39,23 @@ class Job:
 @contextmanager
 def job() -> Iterator[Job]:
     snakemake = sys.modules["__main__"].snakemake
-    results, record = Path(snakemake.params.results), Path(snakemake.params.record)
+    results = Path(snakemake.params.results)
+    record = record_file(results, snakemake.params.job_name)
     outputs = {name: Path(path) for name, path in snakemake.output.items()}
     inputs = {name: Path(f) if isinstance(f, str) else list(map(Path, f)) for name, f in snakemake.input.items()}
     try:
         _start_log(Path(snakemake.log[0]))
         record.parent.mkdir(parents=True, exist_ok=True)
-        with record.open("a") as record_file:
+        with record.open("a") as open_record:
             # A job can outlive a killed workflow: wait for it rather than share its files.
-            fcntl.flock(record_file, fcntl.LOCK_EX)
+            fcntl.flock(open_record, fcntl.LOCK_EX)
             check_run(results)
-            record_file.truncate(0)
+            open_record.truncate(0)
             started = time.perf_counter()
             with _staged(outputs) as staged:
                 yield Job(SimpleNamespace(**inputs), staged, snakemake.params, snakemake.wildcards, snakemake.threads)
                 check_run(results)
-            json.dump(_record(snakemake, results, time.perf_counter() - started), record_file)
+            json.dump(_record(snakemake, results, time.perf_counter() - started), open_record)
     except (KeyboardInterrupt, SystemExit):
         raise
     except BaseException as error:  # A panic in polars is no Exception.
@@ -113,12 +114,12 @@ def _record(snakemake: Any, results: Path, seconds: float) -> dict[str, Any]:
     usage = [resource.getrusage(who) for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)]
     return {
         "stamp": snakemake.params.stamp,
-        "rule": snakemake.rule,
+        "rule": snakemake.params.job_name.partition("/")[0],
         "wildcards": dict(snakemake.wildcards.items()),
         "threads": snakemake.threads,
         "seconds": round(seconds, 3),
         "cpu_seconds": round(sum(u.ru_utime + u.ru_stime for u in usage), 3),
         "peak_mb": max(u.ru_maxrss for u in usage) // (2**20 if sys.platform == "darwin" else 2**10),
         "inputs": [os.path.relpath(path, results) for path in snakemake.input if Path(path).is_relative_to(results)],
-        "outputs": {os.path.relpath(path, results): file_sizes(Path(path)) for path in snakemake.output},
+        "outputs": output_sizes(results, map(Path, snakemake.output)),
     }

@@ -1,4 +1,4 @@
-"""How much memory this process may use."""
+"""How much memory and how many threads this process may use."""
 
 import os
 from pathlib import Path
@@ -16,3 +16,9 @@ def usable_memory_mb(root: Path = Path("/")) -> int:
             files = (root / "sys/fs/cgroup" / mount / folder / name for folder in (leaf, *leaf.parents))
             limits += [int(text) for file in files if file.exists() and (text := file.read_text().strip()) != "max"]
     return min(limits) // 2**20
+
+
+def limit_threads() -> None:
+    """Snakemake holds OpenMP and BLAS to a job's threads. polars and numba must be told before they load."""
+    if threads := os.environ.get("OMP_NUM_THREADS"):
+        os.environ.update(POLARS_MAX_THREADS=threads, NUMBA_NUM_THREADS=threads)

@@ -1,16 +1,29 @@
-"""The targets of this run. Snakemake tells a workflow of them only after it has read all rules."""
+"""The targets that the command line names."""
 
-import sys
-from functools import cache
+from collections.abc import Collection, Mapping
 from pathlib import Path
 
+from segue.errors import InputError
+from segue.pipeline.internals import named_targets
 
-@cache
-def named_targets() -> frozenset[str]:
-    """Those on the command line; none where Snakemake is driven through its API."""
-    program = Path(sys.argv[0])
-    if "snakemake" not in (program.stem, program.parent.name):
-        return frozenset()
-    from snakemake.cli import get_argument_parser
+NO_CHALLENGE = "a submission needs a challenge set: add challenge=FILE to --config"
 
-    return frozenset(get_argument_parser().parse_known_args()[0].targets or ())
+
+def check_targets(results: Path, methods: Collection[str], lacking: Mapping[str, str], has_challenge: bool) -> None:
+    """Snakemake takes an existing file that no rule matches as up to date, so refuse such a target."""
+    for target in map(Path, named_targets()):
+        inside = target.resolve().is_relative_to(results.resolve())
+        if inside:
+            proper = results / target.resolve().relative_to(results.resolve())
+            if target != proper and len(target.parts) > 1:
+                raise InputError(f"spell the target {target} as {proper}, to match results={results}")
+        if target.parent.name != "submissions":
+            continue
+        if not inside:
+            raise InputError(f"the target {target} is not under results={results}")
+        method = target.name.removesuffix(".csv.gz")
+        if method not in methods:
+            why = f"it needs {lacking[method]}" if method in lacking else f"the methods are {', '.join(methods)}"
+            raise InputError(f"there is no submission for {method}: {why}")
+        if not has_challenge:
+            raise InputError(NO_CHALLENGE)

@@ -1,0 +1,27 @@
+# The checked config, and the inputs and methods that it names. A fault here stops the run before any job.
+
+from pathlib import Path
+
+from segue.errors import InputError
+from segue.methods import available, declared
+from segue.pipeline import ROOT
+from segue.pipeline.config import load_config
+from segue.pipeline.folder import check_owner, check_run
+from segue.pipeline.importing import own_config, share_import_path
+from segue.pipeline.inputs import absolute, find_inputs
+from segue.pipeline.internals import Snakemake, named_targets, plain_errors
+from segue.pipeline.run import Run
+from segue.pipeline.targets import check_targets
+
+with plain_errors():
+    SNAKEMAKE = Snakemake(workflow)
+    share_import_path()
+    CONFIG = load_config(ROOT, own_config(SNAKEMAKE.config, SNAKEMAKE.shares_config))
+    INPUTS = find_inputs(CONFIG)
+    RESULTS = INPUTS.results
+    check_owner(RESULTS, INPUTS.source, CONFIG["replace"])
+    METHODS, LACKING = available(declared(CONFIG), INPUTS.have)
+    if not SNAKEMAKE.imported:
+        check_targets(RESULTS, METHODS, LACKING, bool(INPUTS.challenge))
+    if SNAKEMAKE.in_remote_job:
+        check_run(RESULTS)

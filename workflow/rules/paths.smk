@@ -1,0 +1,61 @@
+# The paths and wildcards that several stages share.
+
+import json
+
+from segue.pipeline.targets import NO_CHALLENGE
+
+CORPUS = RESULTS / "corpora/full"
+CORPUS_OF = {"challenge": "full", "large1": "local", "large2": "local", "small": "small"}
+SAMPLES = [name for name in CORPUS_OF if name != "challenge"]
+# What `all` builds. Each stage adds its own.
+EVERYTHING = []
+
+
+wildcard_constraints:
+    corpus="full|local|small",
+    queries="|".join(CORPUS_OF),
+    sample="|".join(SAMPLES),
+    method="|".join(METHODS),
+    shard=r"\d+-of-\d+",
+
+
+def of_kind(*kinds):
+    """A wildcard constraint for the methods of these kinds."""
+    return "|".join(name for name, method in METHODS.items() if method.kind in kinds) or "(?!)"
+
+
+def given(path):
+    """An input that may be the user's file. The stamp watches those, so Snakemake need not."""
+    if path is None:
+        return []
+    return path if INPUTS.kind == "demo" and Path(path).is_relative_to(RESULTS) else ancient(str(path))
+
+
+def rankings(queries, method):
+    return [RESULTS / f"rankings/{queries}/{method}/{i + 1}-of-{CONFIG['shards']}" for i in range(CONFIG["shards"])]
+
+
+def all_rankings(queries, methods):
+    return [shard for method in methods for shard in rankings(queries, method)]
+
+
+def stored_method(corpus, method):
+    return RESULTS / (f"models/{corpus}/{method}" if METHODS[method].fitted else f"hybrids/{method}")
+
+
+def submissions(methods):
+    if not INPUTS.challenge:
+        with plain_errors():
+            raise InputError(NO_CHALLENGE)
+    return [RESULTS / f"submissions/{method}.csv.gz" for method in methods]
+
+
+def trainable(corpus):
+    verdict = checkpoints.plan_training.get(corpus=corpus).output.verdict
+    return json.loads(Path(verdict).read_bytes())["trained"]
+
+
+def feature_groups():
+    from segue.hybrids.ranker.ablation import GROUPS
+
+    return GROUPS
