@@ -1,18 +1,14 @@
 """The registry: every method by name, without importing it, and what the config makes of them."""
 
 import difflib
-import sys
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel
 
-from segue.classes import is_ours
 from segue.contract import is_hybrid, method_class, settings_class
 from segue.errors import InputError
-from segue.hashing import module_file
 from segue.schema import remade_settings
 from segue.settings import NAMES_PARTS, checked
 
@@ -34,13 +30,6 @@ class Method:
     def fitted(self) -> bool:
         """Whether each corpus has its own model of it, rather than all sharing one hybrid."""
         return self.kind not in ("hybrid", *TUNED_KINDS)
-
-    @property
-    def file(self) -> Path:
-        """The module that defines it."""
-        if is_ours(self.code):
-            return module_file(self.code.partition(":")[0])
-        return Path(str(sys.modules[method_class(self.code).__module__].__file__))
 
     @property
     def parts(self) -> list[str]:
