@@ -85,5 +85,14 @@ def test_a_cluster_takes_a_clear_majority_or_no_label():
     assert genres.checks["artist_agreement"] == 35 / 40
 
 
+def test_a_cluster_takes_only_a_genre_that_most_of_its_tracks_have():
+    one, unknown = np.eye(len(CHOICES)), np.zeros(len(CHOICES))
+    carols = [one[ROCK]] * 9 + [one[OTHER]] * 11
+    metal_and_rock = [0.6 * one[METAL] + 0.4 * one[ROCK]] * 11 + [one[OTHER]] * 9
+    half_known, hardly_known = ([one[BLUES]] * known + [unknown] * (20 - known) for known in (10, 2))
+    genres = annotated(np.array(carols + metal_and_rock + half_known + hardly_known))
+    assert genres.labels.tolist() == [-1, METAL, BLUES, -1]
+
+
 def test_genres_outside_the_parents_give_a_reason():
     assert "nine parents" in annotated(np.eye(len(CHOICES))[[OTHER] * 80]).skipped

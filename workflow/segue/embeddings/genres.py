@@ -44,9 +44,8 @@ def annotate(
     order = np.random.default_rng(seed).permutation(len(vectors))
     clusters = min(clusters, len(vectors))
     members = KMeans(clusters, max_iter=50, random_state=seed).fit(vectors[order[:SAMPLE]]).predict(vectors)
-    tallies = Rows.of_pairs(members, np.arange(len(votes)), clusters, len(votes)).matrix() @ votes
-    covered = tallies[:, :OTHER].sum(axis=1) > coverage * tallies.sum(axis=1)
-    cluster_labels = np.where(covered, winners(tallies[:, :OTHER], majority), -1)
+    cluster_tracks = Rows.of_pairs(members, np.arange(len(votes)), clusters, len(votes))
+    cluster_labels = common_genres(cluster_tracks, votes, coverage, majority)
     track_labels = cluster_labels[members]
     labels = playlist_labels(translated(playlists, tracks.rows, len(vectors)), track_labels, agreement)
 
@@ -78,6 +77,18 @@ def track_votes(artists: Ints, artist_genres: pl.DataFrame, table: pl.DataFrame)
     np.add.at(votes, (owners, parents), 1)
     votes[votes[:, :OTHER].any(axis=1), OTHER] = 0
     return (votes / np.maximum(votes.sum(axis=1, keepdims=True), 1))[artists]
+
+
+def common_genres(cluster_tracks: Rows, votes: Floats, coverage: float, majority: float) -> Ints:
+    """Each cluster's most voted parent if most of its tracks have that genre, or else -1.
+
+    Tracks whose artist has no genres at all count for neither side, but over `coverage` of all must have some.
+    """
+    members = cluster_tracks.matrix()
+    leaders = (members @ votes)[:, :OTHER].argmax(axis=1)
+    holders = (members @ (votes > 0))[np.arange(len(leaders)), leaders]
+    described = members @ votes.any(axis=1)
+    return np.where((holders > majority * described) & (described > coverage * cluster_tracks.lengths), leaders, -1)
 
 
 def winners(tallies: Floats, share: float) -> Ints:
