@@ -46,9 +46,9 @@ discover:
     parents: null
     # Clusters of tracks. (at least 2, at most 10,000)
     clusters: 200
-    # A cluster is labelled only if over this share of its tracks' votes go to the nine parents. (at least 0, below 1)
+    # A cluster is labelled only if the artists of over this share of its tracks have any genre. (at least 0, below 1)
     coverage: 0.33
-    # One parent must also have over this share of those votes. (at least 0, below 1)
+    # Over this share of those tracks must have the cluster's genre. (at least 0, below 1)
     majority: 0.5
     # A playlist takes the genre of over this share of its tracks. (at least 0, below 1)
     agreement: 0.7

@@ -52,9 +52,9 @@ class Genres(BaseSettings):
     clusters: Annotated[int, Field(ge=2, le=10_000)] = 200
     """Clusters of tracks."""
     coverage: ShareBelowOne = 0.33
-    """A cluster is labelled only if over this share of its tracks' votes go to the nine parents."""
+    """A cluster is labelled only if the artists of over this share of its tracks have any genre."""
     majority: ShareBelowOne = 0.5
-    """One parent must also have over this share of those votes."""
+    """Over this share of those tracks must have the cluster's genre."""
     agreement: ShareBelowOne = 0.7
     """A playlist takes the genre of over this share of its tracks."""
 
