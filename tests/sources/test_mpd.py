@@ -34,8 +34,8 @@ def test_a_slice_becomes_five_tables(tmp_path):
     ingest(tmp_path).save(tmp_path / "corpus")
     corpus = Corpus.load(tmp_path / "corpus")
     assert corpus.playlists.collect().rows() == [(0, "0", "🎸", 1, 0, 3), (1, "1", "", 1, 1, 0), (2, "2", "b", 1, 2, 1)]
-    assert corpus.entries.collect().rows() == [(0, 0, 1), (0, 1, 0), (0, 2, 1), (2, 0, 0)]
-    assert corpus.tracks.collect().rows() == [
+    assert corpus.entries.collect().drop("added_at").rows() == [(0, 0, 1), (0, 1, 0), (0, 2, 1), (2, 0, 0)]
+    assert corpus.tracks.collect().drop("own_id").rows() == [
         (0, uri(1), "Track 1", 0, 0, 200_000, 2),
         (1, uri(13), "Track 13", 1, 1, 200_000, 1),
     ]

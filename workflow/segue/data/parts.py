@@ -2,13 +2,14 @@
 
 import hashlib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 
 from segue.data.corpus import Corpus
+from segue.data.ids import IdTypes, restored
 from segue.data.rows import Ints, Rows
 from segue.data.store import Origin
 from segue.errors import InputError
@@ -27,15 +28,28 @@ TRACK_COLUMNS = pl.Schema(
     dict.fromkeys(["track_uri", "track_name", "artist_uri", "artist_name", "album_uri", "album_name"], pl.String)
     | {"duration_ms": pl.Int64}
 )
+# `own_id` is the source's spelling of an id that it did not give as `track_uri`.
+KEPT_TRACK_COLUMNS = pl.Schema({**TRACK_COLUMNS, "own_id": pl.String})
 
 
 @dataclass(frozen=True)
 class Part:
-    """Some playlists, with `sequences` over the rows of the part's own table of distinct tracks."""
+    """Some playlists, with `sequences` over the rows of the part's own table of distinct tracks.
+
+    `added_at` lies beside the sequences' ids, in Unix seconds. It and `id_types` come from tables, which are one
+    part and so are never saved.
+    """
 
     playlists: pl.DataFrame
     tracks: pl.DataFrame
     sequences: Rows
+    added_at: pl.Series | None = None
+    id_types: IdTypes = IdTypes()  # noqa: RUF009
+
+    @property
+    def own_playlist_ids(self) -> pl.Series:
+        """Each playlist's id as the source gave it, in the source's type."""
+        return restored(self.playlists["pid"], self.id_types.playlist).alias("playlist_id")
 
     @staticmethod
     def of(playlists: pl.DataFrame, tracks: pl.DataFrame, lengths: Ints, uris: pl.Series) -> "Part":
@@ -44,7 +58,7 @@ class Part:
         Of the columns above only `pid` and `track_uri` are needed. A track may have several rows
         in `tracks`: the first value of each column counts.
         """
-        tracks = _conform(tracks, TRACK_COLUMNS)
+        tracks = _conform(tracks, KEPT_TRACK_COLUMNS)
         if tracks["track_uri"].n_unique() < len(tracks):
             tracks = tracks.group_by("track_uri", maintain_order=True).agg(pl.all().first(ignore_nulls=True))
         sequences = Rows.of(lengths, _rows_of(uris, tracks["track_uri"]), len(tracks))
@@ -67,8 +81,8 @@ class Part:
 
 def assemble(parts: Sequence[Part | Path]) -> Corpus:
     """One corpus of all parts. Playlists are numbered by pid and the rest by URI, whatever their order."""
-    tracks = pl.DataFrame(schema=TRACK_COLUMNS)
-    headers, lengths, entries = [], [], []
+    tracks = pl.DataFrame(schema=KEPT_TRACK_COLUMNS)
+    headers, lengths, entries, dates, id_types = [], [], [], [], set()
     # One part at a time: together they repeat the popular tracks' text dozens of times.
     for stored in parts:
         part = Part.load(stored) if isinstance(stored, Path) else stored
@@ -77,6 +91,8 @@ def assemble(parts: Sequence[Part | Path]) -> Corpus:
         headers.append(part.playlists)
         lengths.append(part.sequences.lengths)
         entries.append(_rows_of(part.tracks["track_uri"], tracks["track_uri"])[part.sequences.ids])
+        dates.append(part.added_at)
+        id_types.add(part.id_types)
     playlists = pl.concat(headers).with_row_index("row")
     _refuse_repeated_pids(playlists)
     if not len(tracks):
@@ -85,9 +101,23 @@ def assemble(parts: Sequence[Part | Path]) -> Corpus:
     playlists = playlists.sort(pl.col("pid").str.to_integer(strict=False), "pid")
     by_uri = tracks["track_uri"].arg_sort().to_numpy()
     ids = np.argsort(by_uri).astype(np.int32)[np.concatenate(entries)]
-    sequences = Rows.of(np.concatenate(lengths), ids, len(tracks)).take(playlists["row"].to_numpy().astype(np.int64))
+    sequences, added_at = Rows.of(np.concatenate(lengths), ids, len(tracks)), _joined(dates, entries)
+    del entries, ids
+    if not playlists["row"].is_sorted():
+        order = playlists["row"].to_numpy().astype(np.int64)
+        added_at = None if added_at is None else added_at.gather(sequences.offsets(order))
+        sequences = sequences.take(order)
     catalogue = _catalogue(tracks[by_uri], playlists["synthetic"].any())
-    return catalogue.with_sequences(playlists.drop("row", "file", "synthetic").lazy(), sequences)
+    catalogue = replace(catalogue, id_types=id_types.pop() if len(id_types) == 1 else IdTypes())
+    return catalogue.with_sequences(playlists.drop("row", "file", "synthetic").lazy(), sequences, added_at)
+
+
+def _joined(dates: list[pl.Series | None], entries: list[Ints]) -> pl.Series | None:
+    """The parts' dates end to end, if any part has them."""
+    if all(each is None for each in dates):
+        return None
+    empty = pl.Series(dtype=pl.Int64)
+    return pl.concat(empty.clear(len(ids)) if each is None else each for each, ids in zip(dates, entries, strict=True))
 
 
 def _catalogue(tracks: pl.DataFrame, synthetic: bool) -> Corpus:
@@ -110,6 +140,7 @@ def _catalogue(tracks: pl.DataFrame, synthetic: bool) -> Corpus:
         "artist",
         "album",
         "duration_ms",
+        "own_id",
     )
     catalogue = hashlib.sha256(tracks["uri"].str.join("\n").item().encode()).hexdigest()[:20]
     return Corpus(pl.LazyFrame(), pl.LazyFrame(), tracks.lazy(), **groups, origin=Origin(catalogue, "", synthetic))
