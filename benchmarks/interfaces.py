@@ -17,7 +17,7 @@ import psutil
 import requests
 
 from segue.app.catalogue import Catalogue
-from segue.app.results import CORPUS
+from segue.data.layout import Layout
 from tests.app import forms
 from tests.app.built import serving
 
@@ -29,7 +29,7 @@ CLIENTS = 8
 
 def visits(results: Path, count: int) -> list[list[tuple[str, dict]]]:
     """The requests of each visit: its two questions, and three searches."""
-    catalogue, rng, made = Catalogue.load(results / CORPUS), np.random.default_rng(0), []
+    catalogue, rng, made = Catalogue.load(Layout(results).corpus()), np.random.default_rng(0), []
     lengths = catalogue.corpus.playlist_lengths
     for (seeds, titled), form, _ in zip(itertools.cycle(CUTS), itertools.cycle(FORMS), range(count)):
         playlist = rng.choice(np.flatnonzero(lengths >= min(max(seeds, 1), lengths.max())), 1)

@@ -1,7 +1,7 @@
 import pytest
 import torch
 
-from segue.data import store
+from segue.classes import class_named
 from segue.data.filtering import filtered
 from segue.embeddings.embedding import Material
 from segue.embeddings.registry import declared_embeddings
@@ -49,4 +49,4 @@ def material(corpus, data, settings, tmp_path_factory):
 @pytest.fixture(scope="session")
 def embeddings(material, settings):
     declared = declared_embeddings(settings)
-    return {name: store.class_named(each.code).fit(material, **each.settings) for name, each in declared.items()}
+    return {name: class_named(each.code).fit(material, **each.settings) for name, each in declared.items()}

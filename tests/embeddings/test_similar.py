@@ -81,7 +81,7 @@ def test_a_forest_that_is_not_as_described_is_refused(results, field):
     manifest = json.loads(path.read_bytes())
     manifest["value"]["fields"] |= field
     path.write_text(json.dumps(manifest))
-    with pytest.raises(InputError, match="run discover"):
+    with pytest.raises(InputError, match="rebuild=true"):
         similar.load(results, "sif")
 
 
@@ -91,7 +91,7 @@ def test_what_is_missing_is_named(results, tmp_path):
     with pytest.raises(InputError, match="it has contrastive, seq2seq"):
         similar.load(results, "../choice")
     (results / "discovery/indexes/sif" / FOREST).unlink()
-    with pytest.raises(InputError, match="cannot be read"):
+    with pytest.raises(InputError, match="is missing"):
         similar.load(results, "sif")
 
 
@@ -118,3 +118,15 @@ def test_an_index_of_fewer_playlists_than_dimensions_loads(tmp_path):
     about = build_index(vectors, np.arange(5), Rows.of([1], [0], 1), tmp_path, 1, 0, 4, 0.97)
     store.save(about, tmp_path, store.Origin("", "", True))
     assert Index.load(tmp_path).nearest(vectors[3], 1)[0].tolist() == [3]
+
+
+@pytest.mark.parametrize("folder", ["embeddings/sif", "indexes/sif", "choice"])
+def test_what_was_made_before_the_corpus_changed_never_answers(results, folder):
+    name = None if folder == "choice" else "sif"
+    similar.load(results, name)
+    path = results / "discovery" / folder / store.MANIFEST
+    manifest = json.loads(path.read_bytes())
+    manifest["origin"]["corpus"] = "other titles"
+    path.write_text(json.dumps(manifest))
+    with pytest.raises(InputError, match=f"{folder} was fitted to another corpus.*rebuild=true"):
+        similar.load(results, name)

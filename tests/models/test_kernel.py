@@ -3,6 +3,7 @@ import pytest
 from scipy.sparse import random as sparse_random
 
 from segue.data.rows import Rows
+from segue.errors import InputError
 from segue.models.factors import BLOCK, Factors
 from segue.models.kernel import top_product
 
@@ -75,3 +76,29 @@ def test_stored_factors_are_within_half_a_step_at_any_scale():
     assert sorted(factors.items) == [item for item in range(50) if item != 7]
     kept = vectors[factors.items]
     assert (abs(factors.vectors() - kept).max(axis=1) <= abs(kept).max(axis=1) / 253).all()
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"left": Rows.of([1], [2], 3)},
+        {"left": Rows.of([1], [-1], 2)},
+        {"left": Rows.of([5], [0], 2)},
+        {"left": Rows.of([2], [0, 1], 2, [1.0])},
+        {"right": Rows.of([1, 1], [4, 0], 4)},
+        {"right": Rows.of([1, 1], [2**30, 0], 4)},
+        {"right": Rows.of([1, 1], [-1, 0], 4)},
+        {"right": Rows.of([9, 9], [1, 0], 4)},
+        {"right": Rows(np.array([0, 1, 2]), np.array([1, 0], np.int64), np.empty(0, np.float32), 4)},
+        {"exclude": Rows.of([1], [4], 9)},
+        {"exclude": Rows.of(np.empty(0, int), [], 4)},
+        {"scale": np.ones(3)},
+        {"divisors": (np.ones(1), np.ones(3))},
+        {"newest": (np.ones(3), 1)},
+    ],
+)
+def test_arguments_that_would_lead_outside_an_array_are_refused(changes):
+    sound = {"left": Rows.of([1], [0], 2), "right": Rows.of([1, 1], [3, 0], 4), "k": 2}
+    assert top_product(**sound).ids.tolist() == [3]
+    with pytest.raises(InputError):
+        top_product(**sound | changes)

@@ -1,5 +1,7 @@
 """Combine one shard of the rankings of a hybrid's parts."""
 
+from segue.answering import combined
+from segue.classes import package_of
 from segue.data import store
 from segue.data.queries import Queries
 from segue.data.ranking import Ranking
@@ -10,4 +12,5 @@ with job() as run:
     origin = store.origin_of(run.input.parts[0])
     queries = store.load(run.input.queries, Queries, origin).shard(run.wildcards.shard)
     parts = Ranking.load_methods(run.input.parts)
-    store.save(store.load(run.input.hybrid, Hybrid, origin).combine(queries, parts), run.output.ranking, origin)
+    hybrid = store.load(run.input.hybrid, Hybrid, origin, trust=[package_of(run.params.code)])
+    store.save(combined(hybrid, queries, parts), run.output.ranking, origin)

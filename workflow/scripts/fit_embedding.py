@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 
+from segue.classes import class_named
 from segue.data import store
 from segue.data.corpus import Corpus
 from segue.data.filtering import Filtered
@@ -21,7 +22,7 @@ with job() as run:
     checkpoint = Path(run.params.unstamped_checkpoints, f"{run.wildcards.embedding}.{run.params.stamp}.npz")
     tracks = store.load(run.input.tracks, TrackVectors)
     material = Material(training, validation, tracks, corpus.track_artists, judge, checkpoint, run.params.seed)
-    embedding = store.class_named(run.params.code).fit(material, **run.params.settings)
+    embedding = class_named(run.params.code).fit(material, **run.params.settings)
     store.save(embedding, run.output.embedding, corpus.origin, run.params.settings)
     run.output.score.write_text(json.dumps({"format": store.FORMAT, "merit": merit(embedding.embed, validation)}))
 

@@ -14,6 +14,10 @@ class MissingClassError(InputError):
     """The import path leads to no class."""
 
 
+class UntrustedError(InputError):
+    """The import path leads to a module that the caller has not named."""
+
+
 def import_path(kind: type) -> str:
     return f"{kind.__module__}:{kind.__qualname__}"
 
@@ -30,7 +34,7 @@ def class_named(code: str, trust: Collection[str] = ()) -> Any:
     """A class of segue, or of a module or package in `trust`, imported only now."""
     module, _, attributes = code.partition(":")
     if not _is_trusted(module, trust):
-        raise InputError(
+        raise UntrustedError(
             f"{code} is not a class of segue, and loading it runs the code of {module}. If you trust that "
             f"module, name it: --trust {module} in a command, or trust={module!r} in Python"
         )

@@ -51,6 +51,11 @@ def settings_class(kind: Any) -> type[BaseModel]:
     return create_model("Settings", __base__=BaseSettings, **fields)
 
 
+def make_hybrid(code: str, settings: Mapping[str, Any]) -> Any:
+    """From checked settings, in which a part that the inputs do not allow is already left out."""
+    return method_class(code)(**settings)
+
+
 def fit_model(code: str, corpus: Any, settings: Mapping[str, Any]) -> Any:
     """Fit the class at `code` to a corpus. Settings that are not given take their defaults."""
     kind = method_class(code)

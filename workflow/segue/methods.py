@@ -2,11 +2,13 @@
 
 import difflib
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from pydantic import BaseModel
 
+from segue.classes import is_ours
 from segue.contract import is_hybrid, method_class, settings_class
 from segue.errors import InputError
 from segue.schema import remade_settings
@@ -115,6 +117,41 @@ def declared(config: Mapping[str, Any]) -> dict[str, Method]:
     for name in config["search"]["methods"]:
         methods[f"{name}_searched"] = replace(methods[name], kind="searched")
     return methods
+
+
+def config_of(manifests: Mapping[str, Mapping[str, Any]]) -> dict[str, dict[str, Any]]:
+    """The blocks `methods` and `variants` that give these stored methods again.
+
+    A method is recognised by the keys of its settings, so a user's own is left out, and so is one whose
+    settings have changed since. That one takes its defaults.
+    """
+    blocks: dict[str, dict[str, Any]] = {"methods": {}, "variants": {}}
+    for name, manifest in manifests.items():
+        if name.endswith("_searched") or not is_ours(manifest.get("value", {}).get("class", "")):
+            continue
+        settings = manifest.get("settings") or {}
+        for base in [name] if name in REGISTRY else REGISTRY:
+            if (changes := _changes(REGISTRY[base], settings)) is not None:
+                if name not in REGISTRY:
+                    blocks["variants"][name] = {"method": base} | {k: v for k, v in settings.items() if v is not None}
+                elif changes:
+                    blocks["methods"][name] = changes
+                break
+    return blocks
+
+
+def _changes(method: Method, stored: dict[str, Any]) -> dict[str, Any] | None:
+    """How stored settings differ from the method's defaults; None if they are not settings of that method."""
+    defaults = method.with_settings({}).settings
+    if stored.keys() != defaults.keys():
+        return None
+    changes = {key: value for key, value in stored.items() if value not in (None, defaults[key])}
+    # The config's weights are laid over the defaults, so a part that was left out needs a weight of 0.
+    changes |= {key: dict.fromkeys(defaults[key], 0) | value for key, value in changes.items() if type(value) is dict}
+    with suppress(InputError):
+        method.with_settings(changes)
+        return changes
+    return None
 
 
 def available(methods: dict[str, Method], inputs_have: Collection[str]) -> tuple[dict[str, Method], dict[str, str]]:

@@ -1,5 +1,6 @@
 """The two answers about a user's playlist. The command line and the server both ask here, so they cannot differ."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -10,7 +11,8 @@ import polars as pl
 
 from segue.app.catalogue import Catalogue
 from segue.app.question import Question, described
-from segue.app.results import CORPUS, loading
+from segue.app.results import loading
+from segue.data.layout import Layout
 from segue.data.queries import Queries
 from segue.data.rows import Floats, Ints
 from segue.errors import InputError
@@ -43,13 +45,14 @@ class Advisor:
     """Each model is loaded when it is first needed. Threads may share an advisor."""
 
     results: Path
-    method: str = "main"
+    method: str | None = None
     embedding: str | None = None
+    trust: Sequence[str] = ()
 
     @cached_property
     def catalogue(self) -> Catalogue:
         with loading(self.results):
-            return Catalogue.load(self.results / CORPUS)
+            return Catalogue.load(Layout(self.results).corpus())
 
     @cached_property
     def matcher(self) -> Matcher:
@@ -60,7 +63,7 @@ class Advisor:
         from segue import recommender
 
         with loading(self.results):
-            return recommender.load(self.results, self.method)
+            return recommender.load(self.results, self.method, trust=self.trust)
 
     @cached_property
     def index(self) -> "Similar":
@@ -77,7 +80,7 @@ class Advisor:
             basis = "follow from the title alone" if question.titled else "are merely popular ones"
             notes.append(f"The corpus holds none of the given tracks, so these {basis}.")
         rows = self.catalogue.tracks(tracks).with_columns(score=scores)
-        return self._answer("tracks", rows, question, matches, notes, method=self.method)
+        return self._answer("tracks", rows, question, matches, notes, method=self.recommender.method)
 
     def similar(self, question: Question) -> Answer:
         matches, queries = self._asked(question)

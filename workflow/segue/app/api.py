@@ -68,7 +68,7 @@ def create_app(advisor: Advisor, hosts: Sequence[str] = ()) -> Flask:
     @app.get("/api/info")
     def info() -> dict[str, Any]:
         counts = {"playlists": catalogue.corpus.size, "tracks": len(catalogue.corpus.track_counts)}
-        return document(**counts, method=advisor.method, limits=LIMITS)
+        return document(**counts, method=advisor.recommender.method, limits=LIMITS)
 
     @app.get("/api/tracks")
     def search_tracks() -> dict[str, Any]:

@@ -53,7 +53,10 @@ def parser() -> argparse.ArgumentParser:
     )
     for each in (tracks, playlists, serve):
         each.add_argument("--results", type=Path, metavar="DIR", help="default: the one built folder in results/")
-        each.add_argument("--method", default="main", help="the method that ranks tracks (default: %(default)s)")
+        each.add_argument("--method", help="the method that ranks tracks (default: main, or a saved model's own)")
+        each.add_argument(
+            "--trust", action="append", default=[], metavar="MODULE", help="a module whose own method may be loaded"
+        )
         each.add_argument("--embedding", help="the embedding that compares playlists (default: the best one built)")
     return segue
 

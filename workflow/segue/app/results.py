@@ -1,23 +1,22 @@
 """Finding the results folder that a command works from, and saying what to run when it lacks something."""
 
-import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from segue.classes import UntrustedError
+from segue.data.layout import Layout
+from segue.data.mending import UnusableError, build_command
 from segue.errors import InputError
-from segue.pipeline.folder import DEMO, source_of
-
-CORPUS = "corpora/full"
 
 
 def find_results(given: Path | None) -> Path:
     if given:
         given = given.expanduser()
-        if not (given / CORPUS).is_dir():
-            raise InputError(f"nothing is built in {given}. Build it with: {_build_command(given)}")
+        if not Layout(given).corpus().is_dir():
+            raise InputError(f"nothing is built in {given}. Build it with: {build_command(Layout(given))}")
         return given
-    built = sorted(corpus.parent.parent for corpus in Path().glob(f"results/*/{CORPUS}"))
+    built = sorted(folder for folder in Path().glob("results/*") if Layout(folder).corpus().is_dir())
     if not built:
         raise InputError("nothing is built in results/. Build the demo with `segue run`, or give --results DIR")
     if len(built) > 1:
@@ -27,17 +26,11 @@ def find_results(given: Path | None) -> Path:
 
 @contextmanager
 def loading(results: Path) -> Iterator[None]:
-    """Add the command that builds what failed to load."""
+    """Add the command that builds what failed to load, unless the message has its own remedy."""
     try:
         yield
-    except (InputError, OSError, EOFError) as error:
-        raise InputError(f"{error}. To build it, add any settings of your own to: {_build_command(results)}") from None
-
-
-def _build_command(results: Path) -> str:
-    try:
-        source = source_of(results)
-    except InputError:
-        source = DEMO
-    playlists = [] if source == DEMO else [f"playlists={source}"]
-    return shlex.join(["segue", "run", "--config", *playlists, f"results={results}"])
+    except (UnusableError, UntrustedError):
+        raise
+    except (InputError, OSError) as error:
+        command = build_command(Layout(results))
+        raise InputError(f"{error}. To build it, add any settings of your own to: {command}") from None

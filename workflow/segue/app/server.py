@@ -19,7 +19,7 @@ THREADS = 4
 
 
 def main(options: Namespace) -> None:
-    advisor = Advisor(find_results(options.results), options.method, options.embedding)
+    advisor = Advisor(find_results(options.results), options.method, options.embedding, options.trust)
     host = f"[{options.host}]" if ":" in options.host else options.host
     with _bound(options.host, options.port) as listener:
         _warm_up(advisor)

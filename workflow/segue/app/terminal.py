@@ -17,7 +17,7 @@ MOST_LISTED = 50
 
 
 def main(options: Namespace) -> None:
-    advisor = Advisor(find_results(options.results), options.method, options.embedding)
+    advisor = Advisor(find_results(options.results), options.method, options.embedding, options.trust)
     if options.file is None and options.title is None:
         raise InputError("give a playlist: a FILE, - for standard input, or --title")
     export = NO_EXPORT if options.file is None else _read(options.file, options.playlist)

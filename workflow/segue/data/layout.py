@@ -1,12 +1,15 @@
 """Where things lie in a results folder. Names may be Snakemake wildcards, such as `{method}`."""
 
 import json
-import shlex
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from segue.errors import InputError
+
 FULL = "full"
+# Describes the stored result in its folder.
+MANIFEST = "manifest.json"
 KINDS_FORMAT = 1
 STORED_FOLDERS = ("corpora", "tables", "queries", "answers", "training", "models", "hybrids", "rankings", "discovery")
 
@@ -28,6 +31,11 @@ class Layout:
     def marker(self) -> Path:
         """Names the source that the folder was built from."""
         return self.root / "source.json"
+
+    @property
+    def saved_model(self) -> Path:
+        """Only a folder that `save` wrote has this."""
+        return self.root / "segue-model.json"
 
     def corpus(self, name: str = FULL) -> Path:
         return self.root / "corpora" / name
@@ -91,13 +99,13 @@ class Layout:
         return [self.corpus(), self.queries("challenge"), self.table("*").parent]
 
     @property
-    def rebuild_command(self) -> str:
-        """It builds all that is derived anew from the folder's own corpus."""
-        return shlex.join(["segue", "run", "--config", f"results={self.root}", "rebuild=true"])
-
-    @property
     def _kinds_file(self) -> Path:
         return self.root / "methods.json"
 
     def _kinds(self) -> dict[str, str]:
-        return json.loads(self._kinds_file.read_bytes())["kinds"] if self._kinds_file.exists() else {}
+        try:
+            return json.loads(self._kinds_file.read_bytes())["kinds"]
+        except FileNotFoundError:
+            return {}
+        except (ValueError, KeyError):
+            raise InputError(f"{self._kinds_file} is cut short or damaged; copy it again, or delete it") from None

@@ -59,7 +59,7 @@ def masked(corpus: Corpus, masks: pl.DataFrame, warm: Flags, seed: int) -> tuple
     seeds = whole.keep(shown)
     hidden = Rows.of_matrix(whole.distinct().matrix() > seeds.distinct().matrix(), weighted=False)
     table = pl.DataFrame({"pid": playlists, "title": corpus.titles.gather(playlists), "length": whole.lengths})
-    queries = Queries.of(table.with_columns(title=pl.when(masks["titled"]).then("title")), seeds, places[shown])
+    queries = Queries.of(table.with_columns(title=pl.when(masks["titled"]).then("title")), seeds, places[shown], corpus)
     (answerable,) = np.nonzero(hidden.lengths)
     return queries.take(answerable), Answers(hidden.take(answerable), masks[answerable])
 

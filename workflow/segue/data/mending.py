@@ -4,18 +4,20 @@ import json
 import shlex
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
-from segue.data.layout import Layout
+import yaml
+
+from segue.data.layout import MANIFEST, Layout
 from segue.errors import InputError
 
 
 class UnusableError(InputError):
-    def __init__(self, path: Path, fault: str) -> None:
-        super().__init__(path, fault)
-        self.message = f"{path} {fault}. {_remedy(path)}"
+    """Its message ends with the remedy."""
 
-    def __str__(self) -> str:
-        return self.message
+
+def unusable(path: Path, fault: str) -> UnusableError:
+    return UnusableError(f"{path} {fault}. {_remedy(path)}")
 
 
 def build_command(layout: Layout) -> str:
@@ -28,10 +30,35 @@ def build_command(layout: Layout) -> str:
     return shlex.join(["segue", "run", "--config", *playlists, f"results={layout.root}"])
 
 
+def rebuild_command(layout: Layout) -> str:
+    """The command that rebuilds all that is derived from the folder's own corpus, with its methods' settings."""
+    # Only a refusal needs the registry.
+    from segue.methods import config_of
+
+    blocks = config_of({name: _manifest(layout.stored(name)) for name in layout.built_methods()})
+    settings = [f"{key}={_one_line(block)}" for key, block in blocks.items() if block]
+    return shlex.join(["segue", "run", "--config", f"results={layout.root}", "rebuild=true", *settings])
+
+
 def _remedy(path: Path) -> str:
     layout = Layout.around(path)
     if layout is None:
-        return "Copy it again, or make it anew with segue.fit(playlists).save(folder)"
-    if any(map(path.is_relative_to, layout.read_from_inputs)):
+        return "Copy it again, or build it anew"
+    from_inputs, is_saved_model = any(map(path.is_relative_to, layout.read_from_inputs)), layout.saved_model.exists()
+    if is_saved_model:
+        folder = repr(str(layout.root))
+        refit = f"segue.fit({'playlists' if from_inputs else folder}).save({folder})"
+        return f"Copy it again, or fit it anew, adding your method and settings to: {refit}"
+    if from_inputs:
         return f"Copy it again, or read the inputs anew, adding any settings of your own to: {build_command(layout)}"
-    return f"To rebuild it from the folder's own corpus, add any settings of your own to: {layout.rebuild_command}"
+    return f"Rebuild it from the folder's own corpus with: {rebuild_command(layout)}"
+
+
+def _manifest(folder: Path) -> dict[str, Any]:
+    with suppress(OSError, ValueError):
+        return json.loads((folder / MANIFEST).read_bytes())
+    return {}
+
+
+def _one_line(block: dict[str, Any]) -> str:
+    return yaml.safe_dump(block, default_flow_style=True, sort_keys=False, width=float("inf")).strip()

@@ -30,6 +30,11 @@ class Ranking:
         return Ranking(tracks, scores)
 
     @staticmethod
+    def empty(n: int) -> "Ranking":
+        """For no queries."""
+        return Ranking(np.empty((0, n), np.int32), np.empty((0, n), np.float32))
+
+    @staticmethod
     def concat(rankings: Sequence["Ranking"]) -> "Ranking":
         return Ranking(np.concatenate([r.tracks for r in rankings]), np.concatenate([r.scores for r in rankings]))
 

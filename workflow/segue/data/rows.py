@@ -6,6 +6,8 @@ import numpy as np
 import numpy.typing as npt
 from scipy.sparse import csr_matrix
 
+from segue.errors import InputError
+
 Ints = npt.NDArray[np.integer]
 Floats = npt.NDArray[np.floating]
 Flags = npt.NDArray[np.bool_]
@@ -58,6 +60,19 @@ class Rows(NamedTuple):
     def places(self) -> Ints:
         """The place of each id within its row."""
         return np.arange(len(self.ids), dtype=np.int32) - self.starts[:-1].astype(np.int32).repeat(self.lengths)
+
+    def check(self, name: str, wholly: bool = True) -> None:
+        """Refuse rows that would lead compiled code outside an array. To do so `wholly` takes a pass over them."""
+        if self.starts[0] < 0 or self.starts[-1] > len(self.ids) or len(self.weights) not in (0, len(self.ids)):
+            raise InputError(f"the starts, ids and weights of {name} do not fit each other")
+        if not wholly:
+            return
+        if (self.lengths < 0).any():
+            raise InputError(f"the starts of {name} must not fall")
+        if len(self.ids) and not 0 <= self.ids.min() <= self.ids.max() < self.width:
+            raise InputError(
+                f"{name} hold ids from {self.ids.min()} to {self.ids.max()}, outside 0 to {self.width - 1}"
+            )
 
     def row(self, index: int) -> Ints:
         return self.ids[self.starts[index] : self.starts[index + 1]]

@@ -11,13 +11,11 @@ import numpy as np
 import polars as pl
 
 from segue.classes import MissingClassError, class_named, import_path, is_ours
-from segue.data.mending import UnusableError
+from segue.data.layout import MANIFEST
+from segue.data.mending import unusable
 from segue.errors import InputError
 
-__all__ = ["Origin", "Outdated", "class_named", "load", "origin_of", "save", "scan_table"]
-
 FORMAT = 1
-MANIFEST = "manifest.json"
 
 Stored = TypeVar("Stored")
 
@@ -41,7 +39,7 @@ def write_manifest(folder: Path, origin: Origin, **facts: object) -> None:
 
 def read_manifest(folder: Path) -> dict[str, Any]:
     if not (folder / MANIFEST).exists():
-        raise UnusableError(folder, "holds no finished result")
+        raise unusable(folder, "holds no finished result")
     with reading(folder / MANIFEST) as file:
         manifest: dict[str, Any] = json.loads(file.read_bytes())
     if manifest.get("format") != FORMAT:
@@ -56,7 +54,7 @@ def origin_of(folder: Path) -> Origin:
 def check_fitted_to(folder: Path, origin: Origin) -> None:
     """Refuse what was made from anything but exactly this corpus."""
     if origin_of(folder) != origin:
-        raise UnusableError(folder, "was fitted to another corpus")
+        raise unusable(folder, "was fitted to another corpus")
 
 
 @contextmanager
@@ -67,13 +65,14 @@ def reading(file: Path) -> Iterator[Path]:
     except PermissionError:
         raise InputError(f"you have no permission to read {file}") from None
     except (OSError, ValueError, EOFError, pl.exceptions.PolarsError):
-        raise UnusableError(file, "is cut short or damaged" if file.exists() else "is missing") from None
+        raise unusable(file, "is cut short or damaged" if file.exists() else "is missing") from None
 
 
 def scan_table(file: Path) -> pl.LazyFrame:
     """A stored table, to be read when it is used. Its end is read now, which a half-copied file lacks."""
-    with reading(file):
-        table = pl.scan_parquet(file, glob=False)
+    # Polars keeps the file open, so the table stays this one even if a later run replaces the file.
+    with reading(file), file.open("rb") as opened:
+        table = pl.scan_parquet(opened)
         table.collect_schema()
     return table
 
@@ -94,13 +93,13 @@ def load(folder: Path, kind: type[Stored], like: Origin | None = None, trust: Co
     """
     manifest = read_manifest(folder)
     if like and manifest["origin"]["catalogue"] != like.catalogue:
-        raise UnusableError(folder, "belongs to another corpus")
+        raise unusable(folder, "belongs to another corpus")
     if "value" not in manifest:
         raise InputError(f"{folder} holds a corpus, not a {kind.__name__}")
     try:
         value = _read(manifest["value"], folder, trust)
     except Outdated as error:
-        raise UnusableError(folder, f"does not fit today's code ({error})") from None
+        raise unusable(folder, f"does not fit today's code ({error})") from None
     if not isinstance(value, kind):
         raise InputError(f"{folder} holds a {type(value).__name__}, not a {kind.__name__}")
     return value

@@ -8,6 +8,7 @@ import numpy as np
 from annoy import AnnoyIndex
 
 from segue.data import store
+from segue.data.mending import unusable
 from segue.data.rows import Floats, Ints, Rows
 from segue.data.vectors import nearest
 from segue.errors import InputError
@@ -61,13 +62,11 @@ class Index:
     def load(folder: Path) -> "Index":
         description = store.load(folder, Description)
         forest = AnnoyIndex(description.dimensions, description.metric)  # type: ignore[arg-type]
-        try:
-            forest.load(str(folder / FOREST))
-        except OSError as error:
-            raise InputError(f"{folder / FOREST} cannot be read ({error}); delete {folder} and run discover") from None
+        with store.reading(folder / FOREST) as file:
+            forest.load(str(file))
         # Annoy counts trees twice where each is a single leaf, as with fewer playlists than dimensions.
         if forest.get_n_items() != len(description.playlists) or forest.get_n_trees() < description.trees:
-            raise InputError(f"{folder / FOREST} does not fit its manifest; delete {folder} and run discover")
+            raise unusable(folder / FOREST, "does not fit its manifest")
         return Index(description, forest)
 
     def nearest(self, vector: Floats, n: int) -> tuple[Ints, Floats]:

@@ -7,6 +7,8 @@ import numpy as np
 
 from segue.data import store
 from segue.data.filtering import without_repeats
+from segue.data.layout import MANIFEST, Layout
+from segue.data.mending import unusable
 from segue.data.rows import Floats, Ints, Rows
 from segue.embeddings.choice import Choice
 from segue.embeddings.embedding import Embedding, load_embedding
@@ -43,25 +45,27 @@ class Similar:
         return self.embedding.embed(without_repeats(Rows.of([len(ids)], ids, width)))[0]
 
 
-def available(results: Path) -> list[str]:
+def available(results: Path | str) -> list[str]:
     """The embeddings that have an index."""
-    return sorted(path.parent.name for path in Path(results, "discovery/indexes").glob(f"*/{store.MANIFEST}"))
+    return sorted(path.parent.name for path in Layout(Path(results)).index("*").parent.glob(f"*/{MANIFEST}"))
 
 
-def load(results: Path, embedding: str | None = None) -> Similar:
+def load(results: Path | str, embedding: str | None = None) -> Similar:
     """The named embedding and its index, or else the one chosen on the validation playlists."""
-    folder, names = Path(results, "discovery"), available(results)
-    if not names or (embedding is None and not (folder / "choice").exists()):
+    layout, names = Layout(Path(results)), available(results)
+    if not names or (embedding is None and not layout.choice.exists()):
         raise InputError(f"{results} has no finished playlist index: build the target discover first")
-    name = embedding or store.load(folder / "choice", Choice).embedding
+    origin = store.origin_of(layout.corpus())
+    if embedding is None:
+        store.check_fitted_to(layout.choice, origin)
+    name = embedding or store.load(layout.choice, Choice).embedding
     if name not in names:
         raise InputError(f"{results} has no index for the embedding {name}; it has {', '.join(names)}")
-    origin = store.origin_of(Path(results, "corpora/full"))
-    similar = Similar(name, load_embedding(folder / "embeddings" / name, origin), Index.load(folder / "indexes" / name))
+    for folder in (layout.embedding(name), layout.index(name)):
+        store.check_fitted_to(folder, origin)
+    similar = Similar(name, load_embedding(layout.embedding(name), origin), Index.load(layout.index(name)))
     about = similar.index.description
-    expected = similar.index.forest.get_item_vector(about.probe_item)
-    same = store.origin_of(folder / "indexes" / name) == origin
-    vector = similar.vector(about.probe) if same else np.empty(0)
+    vector, expected = similar.vector(about.probe), similar.index.forest.get_item_vector(about.probe_item)
     if len(vector) != len(expected) or not np.allclose(vector, expected, atol=1e-4):
-        raise InputError(f"the {name} index in {results} was built from other data or settings: run discover again")
+        raise unusable(layout.index(name), "was built from other data or settings than its embedding")
     return similar

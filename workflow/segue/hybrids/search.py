@@ -4,13 +4,13 @@ from typing import Any
 
 import optuna
 
+from segue.answering import answer
 from segue.contract import fit_model
 from segue.data.corpus import Corpus
 from segue.data.queries import Queries
 from segue.data.ranking import DEPTH
 from segue.data.rows import Rows
 from segue.evaluation.metrics import hits, ndcg
-from segue.hybrids.fill import filled
 from segue.models.popularity import Popularity
 
 
@@ -35,7 +35,7 @@ def search(
 
     def score(trial: optuna.Trial) -> float:
         model = fit_model(code, corpus, settings | {key: suggest(trial, key) for key in ranges})
-        ranking = filled(model.rank(queries, DEPTH), queries, popularity)
+        ranking = answer(model, queries, DEPTH, popularity)
         return float(ndcg(hits(ranking.tracks, hidden), hidden).sum() / max(len(queries), 1))
 
     optuna.logging.set_verbosity(optuna.logging.WARNING)

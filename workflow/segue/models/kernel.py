@@ -4,6 +4,7 @@ import numpy as np
 
 from segue.compiled import compiled, in_batches, prefetch
 from segue.data.rows import Floats, Ints, Rows, plain
+from segue.errors import InputError
 from segue.models.selection import NO_KEY, item_of, pack, score_of, select, stack, unpack
 
 NONE = np.empty(0, np.float32)
@@ -32,12 +33,27 @@ def top_product(
     """
     barred = exclude or Rows.of(np.zeros(left.height, np.int64), (), right.width)
     scale, by_row, by_column, recency = (plain(a, np.float32) for a in (scale, *divisors, newest[0]))
+    left._replace(width=right.height).check("the left rows")
+    # The right rows may be the whole corpus, so the loop checks those that it reads.
+    right.check("the right rows", wholly=False)
+    barred._replace(width=right.width).check("the excluded rows")
+    if barred.height != left.height or right.ids.dtype != np.int32:
+        raise InputError("top_product needs a row to exclude for each left row, and right rows made by Rows.of")
+    for wanted, values, size in (
+        (len(scale), scale, right.width),
+        (len(by_row), by_row, left.height),
+        (len(by_row), by_column, right.width),
+        (newest[1], recency, right.width),
+    ):
+        if wanted and len(values) < size:
+            raise InputError(f"top_product needs {size} values in scale, divisors or newest, not {len(values)}")
     k = max(1, min(k, right.width))
 
     def block(start: int, stop: int) -> Rows:
         keys = np.full((stop - start, k), NO_KEY)
         # numpy asks for huge pages, which scattered sums need; numba does not.
-        sums, touched = np.full(right.width, UNTOUCHED), np.empty(right.width + 1, np.uint32)
+        # One more sum than there are columns catches the ids that are out of range.
+        sums, touched = np.full(right.width + 1, UNTOUCHED), np.empty(right.width + 2, np.uint32)
         _top_rows(left, right, barred, scale, by_row, by_column, recency, newest[1], start, sums, touched, keys)
         return unpack(keys, right.width)
 
@@ -84,7 +100,7 @@ def _accumulate(left: Rows, row: int, right: Rows, sums: Floats, touched: Ints) 
     """Add one row of the product into `sums`, and list the columns that it touched first."""
     bits = sums.view(np.int32)
     ids, weights = right.ids.view(np.uint32), right.weights
-    count = np.uint64(0)
+    count, stray = np.uint64(0), np.uint32(right.width)
     last = left.starts[row + 1] - 1
     for entry in range(left.starts[row], last + 1):
         # Rows are short and scattered, so waiting for each would cost more than adding it.
@@ -95,11 +111,14 @@ def _accumulate(left: Rows, row: int, right: Rows, sums: Floats, touched: Ints) 
             prefetch(weights, line * (len(weights) > 0))
         weight = left.weights[entry] if len(left.weights) else np.float32(1)
         middle = left.ids[entry]
-        for at in range(np.uint64(right.starts[middle]), np.uint64(right.starts[middle + 1])):
-            column = ids[at]
+        stop = min(np.uint64(right.starts[middle + 1]), np.uint64(len(ids)))
+        for at in range(np.uint64(right.starts[middle]), stop):
+            column = min(ids[at], stray)
             touched[count] = column
             count += np.uint64(bits[column] == UNTOUCHED_BITS)
             sums[column] += (weight * weights[at] if len(weights) else weight) + np.float32(0)
+    if bits[stray] != UNTOUCHED_BITS:
+        raise InputError("the right rows of top_product hold an id that is not below their width")
     return np.int64(count)  # type: ignore[return-value]
 
 

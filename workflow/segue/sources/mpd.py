@@ -108,7 +108,7 @@ def read_challenge(source: Path, corpus: Corpus) -> Queries:
         raise InputError(f"playlist {repeated['pid'][0]} occurs more than once, in {label(source, file)}")
     entries, sizes, positions = _flatten(playlists)
     seeds = corpus.track_ids(pl.Series(_field(entries, "track_uri"), dtype=pl.String))
-    queries = Queries.of(table, Rows.of(sizes, seeds, len(corpus.track_counts)), positions)
+    queries = Queries.of(table, Rows.of(sizes, seeds, len(corpus.track_counts)), positions, corpus)
     if unknown := np.count_nonzero(seeds < 0):
         emptied = np.count_nonzero((sizes > 0) & (queries.seeds.lengths == 0))
         log.warning(
