@@ -6,13 +6,13 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from pydantic import BaseModel
+from pydantic import BaseModel, create_model
 
 from segue.classes import is_ours
 from segue.contract import is_hybrid, method_class, settings_class
 from segue.errors import InputError
 from segue.schema import remade_settings
-from segue.settings import NAMES_PARTS, checked
+from segue.settings import NAMES_PARTS, BaseSettings, checked
 
 
 @dataclass(frozen=True)
@@ -108,9 +108,16 @@ def method_named(name: str, methods: Mapping[str, Method]) -> Method:
     return methods[name]
 
 
+def configured(blocks: Mapping[str, Any], noun: str = "setting") -> dict[str, Method]:
+    """The registry's methods, with the settings of a `methods` block laid over their defaults."""
+    names: dict[str, Any] = dict.fromkeys(REGISTRY, (dict[str, Any], {}))
+    given = checked(create_model("Methods", __base__=BaseSettings, **names), blocks, "methods.", noun)
+    return {name: REGISTRY[name].with_settings(changes, f"methods.{name}.", noun) for name, changes in given}
+
+
 def declared(config: Mapping[str, Any]) -> dict[str, Method]:
     """The registry's methods with their settings, then the config's variants and searched methods."""
-    methods = {name: method.with_settings(config["methods"].get(name, {})) for name, method in REGISTRY.items()}
+    methods = configured(config["methods"])
     for name, variant in config["variants"].items():
         changes = {key: value for key, value in variant.items() if key != "method"}
         methods[name] = method_named(variant["method"], methods).with_settings(changes)

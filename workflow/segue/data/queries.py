@@ -1,5 +1,6 @@
 """Partial playlists to continue: the challenge set, a local sample, or a user's own."""
 
+import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -10,6 +11,8 @@ import polars as pl
 from segue.data.corpus import Corpus
 from segue.data.rows import Flags, Ints, Rows
 from segue.errors import InputError
+
+log = logging.getLogger(__name__)
 
 COLUMNS = pl.Schema(
     {"pid": pl.Int64, "title": pl.String, "length": pl.Int32, "given": pl.Int32, "scattered": pl.Boolean}
@@ -49,7 +52,8 @@ class Queries:
         order = np.lexsort((positions, seeds.owners))
         known = seeds.ids[order] >= 0
         seeds = seeds._replace(ids=seeds.ids[order]).keep(known)
-        return Queries(table, seeds, positions[order][known].astype(np.int32), corpus and corpus.origin.catalogue)
+        catalogue = corpus.origin.catalogue if corpus else None
+        return Queries(table, seeds, positions[order][known].astype(np.int32), catalogue)
 
     @staticmethod
     def single(corpus: Corpus, uris: Sequence[str], title: str | None = None, length: int | None = None) -> "Queries":
@@ -93,3 +97,11 @@ class Queries:
         """The part of the queries that a name such as `2-of-8` stands for."""
         number, count = map(int, name.split("-of-"))
         return self.take(np.array_split(np.arange(len(self)), count)[number - 1])
+
+
+def warn_of_unknown(seeds: Rows) -> None:
+    """Count the seeds that -1 marks."""
+    if unknown := np.count_nonzero(seeds.ids < 0):
+        emptied = np.count_nonzero((seeds.lengths > 0) & (seeds.sums(seeds.ids >= 0) == 0))
+        message = "%d of %d seed tracks are not in the corpus and are skipped; %d playlists have none left"
+        log.warning(message, unknown, len(seeds.ids), emptied)

@@ -60,9 +60,9 @@ class Genres(BaseSettings):
 
 
 class Sif(BaseSettings):
-    smoothing: list[Positive] = Field([0.00003, 0.0001, 0.0003, 0.001, 0.01], min_length=1)
+    smoothing: list[Positive] = Field(default=[0.00003, 0.0001, 0.0003, 0.001, 0.01], min_length=1)
     """Values of a in a track's weight, a / (a + its frequency)."""
-    components: list[Whole] = Field([0, 1, 2, 4, 8], min_length=1)
+    components: list[Whole] = Field(default=[0, 1, 2, 4, 8], min_length=1)
     """Numbers of common components to remove."""
 
 

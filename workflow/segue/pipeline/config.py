@@ -7,14 +7,13 @@ from pathlib import Path
 from typing import Any
 
 import yaml
-from pydantic import create_model
 
 from segue.data.layout import Layout
 from segue.errors import InputError
-from segue.methods import REGISTRY, TUNED_KINDS, Method, declared, method_named
+from segue.methods import REGISTRY, TUNED_KINDS, Method, configured, declared, method_named
 from segue.pipeline import settings
 from segue.pipeline.inputs import absolute
-from segue.settings import BaseSettings, checked
+from segue.settings import checked
 
 Config = dict[str, Any]
 
@@ -39,7 +38,8 @@ def load_config(root: Path, given: Config) -> Config:
     config = _checked(merged(defaults, given))
     if _is_demo(config):
         config = _checked(merged(merged(defaults, read_yaml(sorted(root.glob("config/demo/*.yaml")))), given))
-    methods = _check_methods(config)
+    methods = configured(config["methods"], KEY)
+    config["methods"] = {name: methods[name].settings for name in config["methods"]}
     methods |= _check_variants(config, methods)
     _check_search(config, methods)
     for name, submission in config["outside"].items():
@@ -61,17 +61,6 @@ def _is_demo(config: Config) -> bool:
     with suppress(OSError, ValueError, KeyError, TypeError):
         return bool(json.loads(Layout(Path(config["results"]).expanduser()).marker.read_bytes())["synthetic"])
     return False
-
-
-def _check_methods(config: Config) -> dict[str, Method]:
-    """Check the `methods` block, and leave its values in their types."""
-    blocks: dict[str, Any] = dict.fromkeys(REGISTRY, (Any, None))
-    checked(create_model("Methods", __base__=BaseSettings, **blocks), config["methods"], "methods.", KEY)
-    methods = {}
-    for name, changes in config["methods"].items():
-        methods[name] = REGISTRY[name].with_settings(changes, f"methods.{name}.", KEY)
-        config["methods"][name] = methods[name].settings
-    return REGISTRY | methods
 
 
 def _check_variants(config: Config, methods: dict[str, Method]) -> dict[str, Method]:

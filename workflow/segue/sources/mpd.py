@@ -1,7 +1,6 @@
 """The Million Playlist Dataset's slices and the challenge set."""
 
 import codecs
-import logging
 from collections.abc import Iterable, Sequence
 from itertools import chain
 from operator import attrgetter
@@ -15,12 +14,10 @@ from tqdm import tqdm
 
 from segue.data.corpus import Corpus
 from segue.data.parts import PLAYLIST_COLUMNS, TRACK_COLUMNS, Part
-from segue.data.queries import Queries
+from segue.data.queries import Queries, warn_of_unknown
 from segue.data.rows import Ints, Rows
 from segue.errors import InputError
 from segue.sources.slices import File, challenge_file, label, read_bytes
-
-log = logging.getLogger(__name__)
 
 Count = Annotated[int, msgspec.Meta(ge=0, lt=2**31)]
 Whole = Annotated[int, msgspec.Meta(ge=0, le=2**62)]
@@ -108,16 +105,9 @@ def read_challenge(source: Path, corpus: Corpus) -> Queries:
         raise InputError(f"playlist {repeated['pid'][0]} occurs more than once, in {label(source, file)}")
     entries, sizes, positions = _flatten(playlists)
     seeds = corpus.track_ids(pl.Series(_field(entries, "track_uri"), dtype=pl.String))
-    queries = Queries.of(table, Rows.of(sizes, seeds, len(corpus.track_counts)), positions, corpus)
-    if unknown := np.count_nonzero(seeds < 0):
-        emptied = np.count_nonzero((sizes > 0) & (queries.seeds.lengths == 0))
-        log.warning(
-            "%d of %d seed tracks are not in the corpus and are skipped; %d playlists have none left",
-            unknown,
-            len(seeds),
-            emptied,
-        )
-    return queries
+    rows = Rows.of(sizes, seeds, len(corpus.track_counts))
+    warn_of_unknown(rows)
+    return Queries.of(table, rows, positions, corpus)
 
 
 def _decode(source: Path, file: File, kind: str) -> Document:

@@ -1,0 +1,12 @@
+"""Which kind of source a path to playlists is. It needs no polars, so that the workflow starts quickly."""
+
+from pathlib import Path
+
+from segue.sources.spotify import checkpoint
+
+
+def kind_of(playlists: Path) -> str:
+    """crawl, mpd or table."""
+    if checkpoint.is_crawl(playlists):
+        return "crawl"
+    return "mpd" if playlists.is_dir() or playlists.suffix.lower() in (".zip", ".json") else "table"
