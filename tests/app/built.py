@@ -32,11 +32,11 @@ def track(number):
     }
 
 
-def build(results):
+def build(results, synthetic=True):
     """`main` is a quick switch here. The embedding is the mean of random track vectors."""
     corpus = corpus_of(LISTS, TITLES, followers=range(len(LISTS)))
     named = corpus.tracks.with_columns(pl.col("name").replace("Track 0", HOSTILE))
-    corpus = replace(corpus, tracks=named, origin=corpus.origin._replace(synthetic=True))
+    corpus = replace(corpus, tracks=named, origin=corpus.origin._replace(synthetic=synthetic))
     corpus.save(results / "corpora/full")
     vectors = np.random.default_rng(0).normal(size=(TRACKS, 32)).astype(np.float16)
     sif = Sif(np.arange(TRACKS, dtype=np.int32), vectors, np.ones(TRACKS, np.float32), np.zeros((0, 32), np.float32))

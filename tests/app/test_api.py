@@ -11,6 +11,7 @@ from segue.app.api import create_app
 from segue.app.catalogue import Catalogue
 from segue.data.parts import Part, assemble
 from segue.sources.exports import LARGEST_EXPORT, MOST_TRACKS
+from segue.text import name_key, song_key
 from tests.app import forms
 from tests.app.built import LISTS, TITLES, track
 from tests.support import uri
@@ -19,21 +20,43 @@ from tests.support import uri
 def test_search_agrees_with_a_naive_one(monkeypatch):
     monkeypatch.setattr(search, "BLOCK", 16)
     rng = np.random.default_rng(0)
-    words = ["a", "ab", "abc", "b", "ba", "cab", "🔥"]
-    texts, plays = [" ".join(rng.choice(words, 3)) for _ in range(100)], rng.integers(5, size=100)
-    index = search.Search.of(pl.Series(texts), plays)
+    words = ["a", "ab", "abc", "b", "ba", "cab"]
+    texts, plays = [" ".join(rng.choice(words, rng.integers(4))) for _ in range(100)], rng.integers(5, size=100)
+    index = search.Search.of(pl.Series(texts), pl.Series([None] * 100, dtype=pl.String), plays, name_key)
+    whole = [text.replace(" ", "") for text in texts]
     for _ in range(50):
         query, n = rng.choice(words, rng.integers(1, 4)), rng.integers(1, 40)
-        held = [i for i in range(100) if all(any(w.startswith(q) for w in texts[i].split()) for q in query)]
-        assert index.find(" ".join(query), n).tolist() == sorted(held, key=lambda i: -plays[i])[:n]
+        exact = {i for i in range(100) if whole[i] == "".join(query)}
+        held = {i for i in range(100) if all(q == whole[i] or f" {q}" in f" {texts[i]}" for q in query)}
+        expected = sorted(exact | held, key=lambda i: (i not in exact, -plays[i], i))
+        found = index.find(" ".join(query), n)
+        assert (found.items.tolist(), found.total) == (expected[:n], len(expected))
 
 
-@pytest.mark.parametrize(
-    ("query", "found"), [("DONT beyonce", [0]), ("ac/dc tnt", [1]), ("ac - (", [1]), ("once", []), (".*", []), ("", [])]
-)
-def test_search_ignores_case_accents_and_punctuation(query, found):
-    index = search.Search.of(pl.Series(["Don\u2019t Stop Beyoncé", "T.N.T. AC/DC", None]), np.zeros(3))
-    assert index.find(query, 5).tolist() == found
+# The most played first.
+SONGS = [
+    ("One Dance", "Drake"),
+    ("Don\u2019t Stop 🔥", "Beyoncé"),
+    ("T.N.T.", "AC/DC"),
+    ("Mr. Brightside", "The Killers"),
+    ("L$D", "A$AP Rocky"),
+    ("Bohemian Rhapsody", "Queen"),
+    ("Livin' It Up", "Guns N' Roses"),
+    ("One - Remastered", "U2"),
+    ("Power", "Rapsody"),
+    (None, None),
+]
+QUERIES = {
+    "DONT beyonce": [1], "🔥": [1], "acdc": [2], "ac/dc tnt": [2], "ac - (": [2], "acdc tn": [2], "mr.brightside": [3],
+    "mrbrightside": [3], "asap rocky": [4], "bohemian rapsody": [5], "the queen": [5], "rapsody": [8], "one": [7, 0],
+    "guns and roses living": [6], "yonc": [], ".*": [], "": [],
+}  # fmt: skip
+
+
+def test_search_finds_names_as_people_type_them():
+    index = search.Search.of(*map(pl.Series, zip(*SONGS, strict=True)), -np.arange(len(SONGS)), song_key)
+    assert {query: index.find(query, 5).items.tolist() for query in QUERIES} == QUERIES
+    assert [query for query in QUERIES if index.find(query, 5).corrected] == ["bohemian rapsody"]
 
 
 def test_tracks_are_found_by_name_or_link(client):
@@ -58,8 +81,8 @@ def test_a_corpus_of_ids_alone(tmp_path):
     part = Part.of(pl.DataFrame({"pid": [4, 5]}), pl.DataFrame({"track_uri": ids}), np.array([2, 1]), ids)
     assemble([part]).save(tmp_path)
     catalogue = Catalogue.load(tmp_path)
-    assert catalogue.tracks(catalogue.track_search.find("x", 1)).rows() == [("x2", None, None, None)]
-    assert catalogue.playlists(catalogue.playlist_search.find("4", 1)).rows() == [(0, "4", None, None, 2, None)]
+    assert catalogue.tracks(catalogue.track_search.find("x", 1).items).rows() == [("x2", None, None, None)]
+    assert catalogue.playlists(catalogue.playlist_search.find("4", 1).items).rows() == [(0, "4", None, None, 2, None)]
 
 
 def test_an_export_with_several_playlists_offers_them(client):
@@ -147,3 +170,16 @@ def test_a_typo_gets_did_you_mean_in_the_api_and_the_command(client, segue):
     typo, found = client.post("/api/continue", json={"text": lines}).json["seeds"]
     assert (typo["uri"], typo["did_you_mean"][0], found["did_you_mean"]) == (None, track(170), [])
     assert 'did you mean "Artist 14 - Track 170"' in segue("continue", "-", stdin=lines).err
+
+
+def test_a_search_says_how_many_there_are(client):
+    found = client.get("/api/playlists?q=chill&n=500").json
+    exact, longer = TITLES.count("chill"), TITLES.count("Chilling")
+    assert [row["title"] for row in found["playlists"]] == ["chill"] * exact + ["Chilling"] * longer
+    assert client.get("/api/playlists?q=chill").json["total"] == exact + longer
+
+
+def test_an_exported_playlist_stays_text_in_a_spreadsheet(client):
+    reply = client.post("/api/export", json={"title": "@home", "tracks": [{"name": "=1+1", "artist": "A, B"}]})
+    assert reply.text.splitlines()[1] == ",'=1+1,\"A, B\",,'@home"
+    assert client.post("/api/export", json={"tracks": [{}] * (MOST_TRACKS + 1)}).status_code == 400

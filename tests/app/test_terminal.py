@@ -99,7 +99,7 @@ def test_a_title_alone_stands_for_its_continuation(segue):
     tracks = answer(segue, "continue", "--title", "country", "-n", 25)["tracks"]
     found = answer(segue, "similar", "--title", "country", "-n", 3)
     assert found["playlists"] == answer(segue, "similar", "-", "-n", 3, stdin=forms.uris(tracks))["playlists"]
-    assert "stands in" in found["notes"][0]
+    assert "stand in" in found["notes"][0]
 
 
 @pytest.mark.parametrize("command", ["continue", "similar"])

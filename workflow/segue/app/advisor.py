@@ -78,7 +78,7 @@ class Advisor:
         notes = []
         if not matches.found and matches.seeds:
             basis = "follow from the title alone" if question.titled else "are merely popular ones"
-            notes.append(f"The corpus holds none of the given tracks, so these {basis}.")
+            notes.append(f"None of the given tracks is known here, so these {basis}.")
         rows = self.catalogue.tracks(tracks).with_columns(score=scores)
         return self._answer("tracks", rows, question, matches, notes, method=self.recommender.method)
 
@@ -87,9 +87,9 @@ class Advisor:
         tracks, notes = queries.seeds.ids, []
         if not self.index.vector(tracks).any():
             if not matches.found and not question.titled:
-                raise InputError("the corpus holds none of the given tracks; give others, or a title")
+                raise InputError("none of the given tracks is known here; give others, or a title")
             tracks, _ = self._ranked(queries, STAND_INS)
-            notes.append("This playlist has no track that the embedding knows, so its continuation stands in.")
+            notes.append("This playlist has no track that is common enough to compare, so its suggestions stand in.")
         playlists, similarities = self.index.nearest(tracks, question.n)
         rows = self.catalogue.playlists(playlists).with_columns(similarity=similarities)
         return self._answer("playlists", rows, question, matches, notes, embedding=self.index.name)

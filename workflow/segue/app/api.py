@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
 import numpy as np
@@ -13,6 +13,8 @@ from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 from segue.app.advisor import FORMAT, Advisor, Answer
 from segue.app.formats import as_csv
 from segue.app.question import LONGEST_PLAYLIST, Question, check_count, check_text, described
+from segue.app.saving import Playlist
+from segue.app.search import Found
 from segue.data.ranking import DEPTH
 from segue.errors import InputError
 from segue.sources.exports import (
@@ -31,6 +33,8 @@ HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "no-referrer",
 }
+
+Body = TypeVar("Body")
 
 
 class Asked(msgspec.Struct, forbid_unknown_fields=True):
@@ -68,18 +72,19 @@ def create_app(advisor: Advisor, hosts: Sequence[str] = ()) -> Flask:
     @app.get("/api/info")
     def info() -> dict[str, Any]:
         counts = {"playlists": catalogue.corpus.size, "tracks": len(catalogue.corpus.track_counts)}
-        return document(**counts, method=advisor.recommender.method, limits=LIMITS)
+        return document(**counts, method=advisor.recommender.method, similar=_has_index(advisor), limits=LIMITS)
 
     @app.get("/api/tracks")
     def search_tracks() -> dict[str, Any]:
         query, n = _searched()
         linked = advisor.matcher.match(listed_export([query])).tracks
-        found = linked if len(linked) else catalogue.track_search.find(query, n)
-        return document(tracks=catalogue.tracks(found).to_dicts())
+        tracks, total, corrected = Found(linked, 1) if len(linked) else catalogue.track_search.find(query, n)
+        return document(tracks=catalogue.tracks(tracks).to_dicts(), total=total, corrected=corrected)
 
     @app.get("/api/playlists")
     def search_playlists() -> dict[str, Any]:
-        return document(playlists=catalogue.playlists(catalogue.playlist_search.find(*_searched())).to_dicts())
+        playlists, total, corrected = catalogue.playlist_search.find(*_searched())
+        return document(playlists=catalogue.playlists(playlists).to_dicts(), total=total, corrected=corrected)
 
     @app.get("/api/playlists/<int:playlist>")
     def show_playlist(playlist: int) -> dict[str, Any]:
@@ -94,6 +99,10 @@ def create_app(advisor: Advisor, hosts: Sequence[str] = ()) -> Flask:
         export = read_export(request.get_data(), playlist=request.args.get("playlist"))
         return document(export_title=export.title, **described(advisor.matcher.match(export), catalogue))
 
+    @app.post("/api/export")
+    def export() -> Response:
+        return _download(_decoded(Playlist).as_csv(), "playlist")
+
     @app.post("/api/continue")
     def continuation() -> ResponseReturnValue:
         return _reply(advisor.continuation(_question(20)))
@@ -103,6 +112,13 @@ def create_app(advisor: Advisor, hosts: Sequence[str] = ()) -> Flask:
         return _reply(advisor.similar(_question(10)))
 
     return app
+
+
+def _has_index(advisor: Advisor) -> bool:
+    try:
+        return advisor.index is not None
+    except InputError:
+        return False
 
 
 def _searched() -> tuple[str, int]:
@@ -116,11 +132,15 @@ def _number(text: str) -> int:
         raise InputError("n must be a whole number") from None
 
 
-def _question(n: int) -> Question:
+def _decoded(kind: type[Body]) -> Body:
     try:
-        asked = msgspec.json.decode(request.get_data(), type=Asked)
+        return msgspec.json.decode(request.get_data(), type=kind)
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
         raise InputError(f"the request is not the JSON object that this address takes: {error}") from None
+
+
+def _question(n: int) -> Question:
+    asked = _decoded(Asked)
     if asked.text is None:
         export = listed_export(asked.tracks or [])
     elif asked.tracks is None:
@@ -136,9 +156,13 @@ def _reply(answer: Answer) -> ResponseReturnValue:
         return answer.document()
     if wanted != "csv":
         raise InputError("the format must be json or csv")
+    return _download(as_csv(answer), answer.kind)
+
+
+def _download(csv: str, name: str) -> Response:
     # Without the byte order mark, Excel garbles accents.
-    response = Response(as_csv(answer).encode("utf-8-sig"), mimetype="text/csv")
-    response.headers.set("Content-Disposition", "attachment", filename=f"segue-{answer.kind}.csv")
+    response = Response(csv.encode("utf-8-sig"), mimetype="text/csv")
+    response.headers.set("Content-Disposition", "attachment", filename=f"segue-{name}.csv")
     return response
 
 

@@ -1,7 +1,7 @@
 """A corpus's tracks and playlists as people know them: by name."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +11,7 @@ from segue.app.search import Search
 from segue.data.corpus import Corpus, column, numbers
 from segue.data.rows import Ints, Rows
 from segue.data.summaries import commonest_artists
+from segue.text import name_key, song_key
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,10 @@ class Catalogue:
         artists, albums = column(self.corpus.artists, "name"), column(self.corpus.albums, "name")
         return rows.select("uri", "name", artist=artists.gather(rows["artist"]), album=albums.gather(rows["album"]))
 
+    def artist_names(self, artists: list[int]) -> pl.Series:
+        """Null for -1."""
+        return column(self.corpus.artists, "name").gather(pl.Series(artists, dtype=pl.Int64).replace(-1, None))
+
     def playlists(self, playlists: Ints) -> pl.DataFrame:
         """The columns id, pid, title, followers, length and artists, which names the commonest."""
         sequences = self.sequences(playlists)
@@ -49,18 +54,14 @@ class Catalogue:
     @cached_property
     def track_search(self) -> Search:
         tracks = self.tracks(np.arange(len(self.corpus.track_counts)))
-        texts = tracks.select(_joined(pl.coalesce("name", "uri"), pl.col("artist"))).to_series()
-        return Search.of(texts, self.corpus.track_counts)
+        titles = tracks["name"].fill_null(tracks["uri"])
+        return Search.of(titles, tracks["artist"], self.corpus.track_counts, partial(song_key, subtitles=False))
 
     @cached_property
     def playlist_search(self) -> Search:
-        texts = self._playlists.select(_joined(pl.col("title"), pl.col("pid"))).to_series()
-        return Search.of(texts, numbers(self._playlists.lazy(), "followers"))
+        playlists = self._playlists
+        return Search.of(playlists["title"], playlists["pid"], numbers(playlists.lazy(), "followers"), name_key)
 
     @cached_property
     def _playlists(self) -> pl.DataFrame:
         return self.corpus.playlists.collect()
-
-
-def _joined(*texts: pl.Expr) -> pl.Expr:
-    return pl.concat_str(texts, separator=" ", ignore_nulls=True)

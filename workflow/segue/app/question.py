@@ -59,7 +59,7 @@ class Question:
 
 
 def described(matches: Matches, catalogue: Catalogue) -> dict[str, Any]:
-    """How each line was read. A seed that the corpus lacks has nulls for all but its line, text and near misses."""
+    """How each line was read. A seed that the corpus lacks has nulls in place of the track's facts."""
     tracks = catalogue.tracks(matches.tracks)
     found, lacking = tracks.iter_rows(named=True), dict.fromkeys([*tracks.columns, "matched"])
     seeds = [
@@ -68,7 +68,10 @@ def described(matches: Matches, catalogue: Catalogue) -> dict[str, Any]:
         for wanted, track, by_name in matches.seeds
     ]
     offered = iter(catalogue.tracks(np.array(list(chain(*matches.near_misses)), np.int32)).to_dicts())
-    for seed, near_misses in zip(seeds, matches.near_misses, strict=True):
+    artists = catalogue.artist_names(matches.artists)
+    for seed, (wanted, *_), near_misses, artist in zip(seeds, matches.seeds, matches.near_misses, artists, strict=True):
+        seed["given"] = {"uri": wanted.uri, "name": wanted.title, "artist": wanted.artist, "album": wanted.album}
+        seed["known_artist"] = artist
         seed["did_you_mean"] = [next(offered) for _ in near_misses]
     return {"seeds": seeds, "unused": [line._asdict() for line in matches.unused]}
 

@@ -1,0 +1,30 @@
+// A song or another person's playlist in a list, and the look inside such a playlist.
+
+import { $, counted, fill, nameOf, row } from "./dom.js";
+import { add } from "./playlist.js";
+import { empty, load } from "./server.js";
+
+export function trackRow(track) {
+  const details = [track.artist, track.album];
+  return row({ name: nameOf(track), details, uri: track.uri, action: "Add", act: () => add([track]) });
+}
+
+export function playlistRow({ id, pid, title, artists, length, similarity }) {
+  const name = title ?? `Playlist ${pid}`;
+  const alike = similarity !== undefined && `${Math.round(100 * Math.max(0, similarity))}% alike`;
+  const act = () => lookInside(id, name);
+  return row({ name, details: [alike, counted(length, "song"), artists], action: "Look inside", act });
+}
+
+function lookInside(id, name) {
+  $("look-heading").textContent = name;
+  $("add-all").disabled = true;
+  empty("inside", "");
+  $("look").showModal();
+  load("inside", `playlists/${id}`, {}, ({ tracks }) => {
+    fill("inside", tracks.map(trackRow));
+    Object.assign($("add-all"), { disabled: false, onclick: () => add(tracks) });
+  });
+}
+
+$("back").onclick = () => $("look").close();
