@@ -1,7 +1,5 @@
 """Label tracks and playlists with the nine parent genres, or record why not."""
 
-import polars as pl
-
 from segue.data import store
 from segue.data.corpus import Corpus
 from segue.data.filtering import Filtered
@@ -16,7 +14,7 @@ with job() as run:
     playlists = store.load(run.input.data, Filtered).sequences
     if run.input.artist_genres:
         tracks = store.load(run.input.tracks, TrackVectors)
-        artist_genres = pl.read_parquet(run.input.artist_genres, glob=False)
+        artist_genres = store.scan_table(run.input.artist_genres).collect()
         parents = read_genre_table(run.input.parents, CHOICES)
         votes = track_votes(corpus.track_artists[tracks.rows >= 0], artist_genres, parents)
         genres = annotate(playlists, tracks, votes, run.params.seed, **run.params.settings)

@@ -1,7 +1,5 @@
 """Choose META-RERANK's threshold on LARGE1."""
 
-import polars as pl
-
 from segue.data import store
 from segue.data.masking import Answers
 from segue.data.queries import Queries
@@ -12,6 +10,6 @@ from segue.pipeline.job import job
 with job() as run:
     origin, settings = store.origin_of(run.input.queries), run.params.settings
     queries, answers = store.load(run.input.queries, Queries), store.load(run.input.answers, Answers, origin)
-    reranker = MetaRerank.of(settings["base"], pl.read_parquet(run.input.features, glob=False), queries.seeds.width)
+    reranker = MetaRerank.of(settings["base"], store.scan_table(run.input.features).collect(), queries.seeds.width)
     tuned = reranker.tuned(settings["thresholds"], queries, answers.hidden, Ranking.load(run.input.base))
     store.save(tuned, run.output.hybrid, origin, settings)

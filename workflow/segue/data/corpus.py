@@ -43,7 +43,7 @@ class Corpus:
     @staticmethod
     def load(folder: Path) -> "Corpus":
         origin = store.origin_of(folder)
-        tables = {name: pl.scan_parquet(folder / f"{name}.parquet", glob=False) for name in TABLES}
+        tables = {name: store.scan_table(folder / f"{name}.parquet") for name in TABLES}
         for name, empty in LATER_COLUMNS.items():
             if empty.meta.output_name() not in tables[name].collect_schema():
                 tables[name] = tables[name].with_columns(empty)

@@ -1,6 +1,7 @@
 """Stored results: a folder of arrays and tables, with a manifest that describes it. No pickles."""
 
 import dataclasses
+import errno
 import json
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
@@ -16,6 +17,8 @@ from segue.data.mending import unusable
 from segue.errors import InputError
 
 FORMAT = 1
+# A file that cannot be read for want of memory or of file handles is sound.
+SHORTAGES = (errno.ENOMEM, errno.EMFILE, errno.ENFILE)
 
 Stored = TypeVar("Stored")
 
@@ -64,7 +67,9 @@ def reading(file: Path) -> Iterator[Path]:
         yield file
     except PermissionError:
         raise InputError(f"you have no permission to read {file}") from None
-    except (OSError, ValueError, EOFError, pl.exceptions.PolarsError):
+    except (OSError, ValueError, EOFError, pl.exceptions.PolarsError) as error:
+        if getattr(error, "errno", None) in SHORTAGES:
+            raise
         raise unusable(file, "is cut short or damaged" if file.exists() else "is missing") from None
 
 
@@ -162,8 +167,10 @@ def _read(entry: dict[str, Any], folder: Path, trust: Collection[str]) -> Any:
             return dict(zip(_read(keys, folder, trust), each(entries), strict=True))
     kind = _stored_class(entry, trust)
     if "folder" in entry:
-        with reading(folder / entry["folder"]) as own:
-            return kind.load(own)
+        try:
+            return kind.load(folder / entry["folder"])
+        except Exception as error:  # Each library has errors of its own for a file that is cut short.
+            raise unusable(folder / entry["folder"], f"cannot be read by {entry['class']}.load ({error!r})") from error
     return kind(**dict(zip(entry["fields"], each(entry["fields"].values()), strict=True)))
 
 
