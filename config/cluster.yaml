@@ -9,5 +9,5 @@ cluster:
   account: null
   # The partition for the jobs that ask for a GPU.
   gpu_partition: null
-  # A type in the cluster's gres, such as a100.
+  # A type in the cluster's gres, such as a100. Snakemake's Slurm plugin takes no hyphen in it.
   gpu_model: null

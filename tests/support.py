@@ -3,19 +3,23 @@
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
+import zipfile
 from collections import Counter
 from pathlib import Path
 
 import numpy as np
 import polars as pl
+from hatchling.builders.wheel import WheelBuilder
 
 from segue.data.parts import Part, assemble
 from segue.data.queries import Queries
 from segue.data.rows import Rows
 
 ROOT = Path(__file__).parent.parent
+SHIPPED = ["Snakefile", "config", "resources/genre_terms.txt", "resources/genre_parents.csv"]
 WORDS = ["rock", "road trip", "chill", "Chilling", "party", "gym", "sad songs", "summer", "study", "country"]
 
 
@@ -90,6 +94,20 @@ def write_challenge(path, lists, titles):
     ]
     path.write_text(json.dumps({"playlists": playlists}))
     return path
+
+
+def install_wheel(folder):
+    """Build the wheel from a clone that holds a user's data, and return the folder that it is unpacked in."""
+    source, site = folder / "source", folder / "site-packages"
+    (source / "resources").mkdir(parents=True)
+    (source / "resources/mpd.zip").write_text("a user's data")
+    for name in [*SHIPPED, "workflow", "pyproject.toml", "README.md", ".gitignore"]:
+        (shutil.copytree if (ROOT / name).is_dir() else shutil.copy)(ROOT / name, source / name)
+    (wheel,) = WheelBuilder(str(source)).build(directory=str(folder), versions=["standard"])
+    with zipfile.ZipFile(wheel) as archive:
+        archive.extractall(site)
+    shutil.rmtree(source)
+    return site
 
 
 def snakemake(folder, *arguments, root=ROOT, cores=2, env=None, fails=False):

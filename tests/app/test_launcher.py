@@ -1,16 +1,11 @@
 import os
-import shutil
 import subprocess
 import sys
-import zipfile
 
 import pytest
-from hatchling.builders.wheel import WheelBuilder
 
 from segue.app.cli import main
-from tests.support import ROOT
-
-SHIPPED = ["Snakefile", "environment.yml", "config", "resources/genre_terms.txt", "resources/genre_parents.csv"]
+from tests.support import ROOT, SHIPPED, install_wheel
 
 
 @pytest.mark.parametrize(
@@ -32,21 +27,15 @@ def test_arguments_reach_snakemake(given, passed, tmp_path, monkeypatch):
     assert stop.value.code == [sys.executable, "-m", "snakemake", f"--snakefile={ROOT}/Snakefile", *passed]
 
 
-def test_the_wheel_plans_the_demo_elsewhere_and_packs_no_data(tmp_path):
-    source, site = tmp_path / "source", tmp_path / "site"
-    (source / "resources").mkdir(parents=True)
-    (source / "resources/mpd.zip").write_text("a user's data")
-    for name in [*SHIPPED, "workflow", "pyproject.toml", "README.md", ".gitignore"]:
-        (shutil.copytree if (ROOT / name).is_dir() else shutil.copy)(ROOT / name, source / name)
-    (wheel,) = WheelBuilder(str(source)).build(directory=str(tmp_path), versions=["standard"])
-    with zipfile.ZipFile(wheel) as archive:
-        archive.extractall(site)
-    shutil.rmtree(source)
+def test_the_wheel_plans_the_demo_elsewhere_without_a_home_and_packs_no_data(tmp_path):
+    site = install_wheel(tmp_path)
     assert {path.name for path in site.iterdir() if path.suffix != ".dist-info"} == {"segue"}
     assert all((site / "segue/bundle" / name).exists() for name in [*SHIPPED, "../app/static/page.js"])
     assert not list(site.rglob("mpd.zip"))
 
     command, environment = [sys.executable, "-m", "segue", "run", "-n"], os.environ | {"PYTHONPATH": str(site)}
+    # A home that cannot be written to: not even root can make a folder inside a file.
+    environment |= dict.fromkeys(["HOME", "XDG_CACHE_HOME"], str(site / "segue/__init__.py"))
     done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     assert f"{site}/segue/bundle/profiles/default" in done.stdout + done.stderr

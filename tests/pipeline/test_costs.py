@@ -112,3 +112,11 @@ def test_rules_ask_by_size_and_the_settings_reach_slurm(tmp_path):
     keys = ("slurm_partition", "slurm_account", "gpu", "gpu_model")
     assert list(map(large["fit_embedding/seq2seq"].get, keys)) == ["fast", "lab", "1", "a100"]
     assert list(map(large["fit_embedding/sif"].get, keys)) == ["cpu", "lab", "0", None]
+
+
+def test_a_partition_for_gpus_leaves_the_sites_default_to_other_jobs(tmp_path):
+    site = ["--profile", ROOT / "profiles/slurm", "--default-resources", "slurm_partition=site"]
+    config = ["cluster={gpu_partition: fast}", "discover={seq2seq: {device: gpu}}"]
+    partitions = {job: asks["slurm_partition"] for job, asks in asked(tmp_path, 4000, *site, config=config).items()}
+    assert [partitions[job] for job in ("fit_embedding/seq2seq", "fit_embedding/sif")] == ["fast", "site"]
+    assert partitions["build_corpus"] == "site"

@@ -15,3 +15,18 @@ def test_a_challenge_folder_stands_for_its_file_so_that_a_change_is_seen(default
 def test_a_path_with_braces_is_refused(defaults, tmp_path, key):
     with pytest.raises(InputError, match=r"the braces in .*run\{1\} as a wildcard"):
         find_inputs(defaults | {"playlists": str(tmp_path), key: "run{1}"})
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"playlists": "s3://bucket/playlists.csv"}, "only files on a mounted file system"),
+        ({"playlists": None, "results": "gs://bucket/out"}, "only files on a mounted file system"),
+        ({"rebuild": True, "results": "out"}, "leave out playlists"),
+        ({"rebuild": True, "playlists": None}, "add results=FOLDER"),
+        ({"rebuild": True, "playlists": None, "results": "absent"}, "holds no corpus"),
+    ],
+)
+def test_what_cannot_be_read_is_refused(defaults, changes, message):
+    with pytest.raises(InputError, match=message):
+        find_inputs(defaults | changes)

@@ -18,8 +18,7 @@ class Project:
         self.folder, self.root = folder, folder / "project"
         for name in ("workflow", "config", "profiles"):
             shutil.copytree(ROOT / name, self.root / name, ignore=shutil.ignore_patterns("__pycache__"))
-        for name in ("Snakefile", "environment.yml"):
-            shutil.copy(ROOT / name, self.root)
+        shutil.copy(ROOT / "Snakefile", self.root)
         for first in (0, 25_000):
             write_slice(folder / "data", first, *random_playlists(first, 150, 1500, 40))
         lists, titles = random_playlists(1, 30, 1500, 10)
@@ -119,6 +118,19 @@ def test_another_directory_and_spelling_see_the_same_state(project, tmp_path):
     elsewhere = {"results": project.folder / "out", "folder": tmp_path}
     assert project.plan(**elsewhere) == set()
     assert project.plan("methods={s_knn: {neighbours: 7}}", **elsewhere) == refit("s_knn", "weighted_tracks")
+
+
+def test_a_copy_is_rebuilt_from_its_own_corpus_which_no_job_can_delete(project, tmp_path):
+    shutil.copytree(project.folder / "out", tmp_path / "out")
+    marker = (tmp_path / "out/source.json").read_bytes()
+    rebuild = ["--config", "results=out", "rebuild=true", SMALL, "--", "out/submissions/switch.csv.gz"]
+    assert not planned(tmp_path, *rebuild, root=project.root)
+    forced = planned(tmp_path, "--forceall", *rebuild[:-2], root=project.root)
+    assert {"fit_model/full/title_mf", "write_report"} <= set(forced)
+    assert not [job for job in forced if job.startswith(("ingest", "build_corpus", "generate"))]
+    (tmp_path / "out/jobs/write_submission/switch.json").unlink()
+    snakemake(tmp_path, *rebuild, root=project.root)
+    assert (tmp_path / "out/source.json").read_bytes() == marker
 
 
 def test_a_job_that_never_finished_runs_again(project):

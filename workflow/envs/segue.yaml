@@ -1,5 +1,5 @@
-# micromamba create -f environment.yml, from the root of a clone.
-name: segue
+# What jobs run in under --sdm conda: pyproject.toml's dependencies at the versions of constraints.txt.
+# Snakemake copies this file, so it can name no other. Jobs take the library itself from the running workflow.
 channels: [conda-forge]
 dependencies:
   - python=3.11
@@ -7,5 +7,31 @@ dependencies:
   # pip's annoy is compiled for the machine that installs it; this build runs on every node.
   - python-annoy
   - pip:
-      - --constraint constraints.txt
-      - --editable .
+      - beautifulsoup4==4.15.0
+      - flask==3.1.3
+      - gensim==4.4.0
+      - implicit==0.7.3
+      - isal==1.9.1
+      - jinja2==3.1.6
+      - matplotlib==3.11.2
+      - msgspec==0.23.0
+      - nltk==3.10.4
+      - numba==0.68.1
+      - numpy==2.4.6
+      - optuna==5.1.0
+      - platformdirs==4.16.0
+      - polars==2.2.0
+      - pyarrow==27.0.0
+      - pydantic==2.14.4
+      - pyyaml==6.0.5
+      - rapidfuzz==4.0.1
+      - requests==2.34.2
+      - scikit-learn==1.9.1
+      - scipy==1.17.1
+      - snakemake==9.27.2
+      - snakemake-executor-plugin-slurm==2.8.0
+      - spotipy==2.26.0
+      - threadpoolctl==3.8.0
+      - torch==2.13.0
+      - tqdm==4.70.2
+      - waitress==3.0.2

@@ -10,6 +10,7 @@ from segue.pipeline.folder import check_owner, check_run
 from segue.pipeline.importing import own_config, share_import_path
 from segue.pipeline.inputs import absolute, find_inputs
 from segue.pipeline.internals import Snakemake, named_targets, plain_errors
+from segue.pipeline.overlap import check_overlap
 from segue.pipeline.run import Run
 from segue.pipeline.targets import check_targets
 
@@ -19,6 +20,8 @@ with plain_errors():
     CONFIG = load_config(ROOT, own_config(SNAKEMAKE.config, SNAKEMAKE.shares_config))
     INPUTS = find_inputs(CONFIG)
     RESULTS = INPUTS.results
+    if not SNAKEMAKE.in_remote_job:
+        check_overlap(CONFIG, INPUTS)
     check_owner(RESULTS, INPUTS.source, CONFIG["replace"])
     METHODS, LACKING = available(declared(CONFIG), INPUTS.have)
     if not SNAKEMAKE.imported:

@@ -5,7 +5,7 @@ from segue.embeddings.registry import declared_embeddings
 DISCOVER = CONFIG["discover"]
 EMBEDDINGS = declared_embeddings(DISCOVER)
 FILTERED = RESULTS / "discovery/filtered"
-INDEXES = [RESULTS / f"discovery/indexes/{name}" for name in EMBEDDINGS]
+INDEXES = [LAYOUT.index(name) for name in EMBEDDINGS]
 
 with plain_errors():
     GENRE_PARENTS = absolute(DISCOVER["genres"]["parents"] or ROOT / "resources/genre_parents.csv")
@@ -64,7 +64,7 @@ rule annotate_genres:
         corpus=CORPUS,
         data=FILTERED,
         tracks=rules.train_track_vectors.output.tracks,
-        artist_genres=RESULTS / "tables/artist_genres.parquet" if INPUTS.artist_genres else [],
+        artist_genres=LAYOUT.table("artist_genres") if INPUTS.artist_genres else [],
         parents=ancient(str(GENRE_PARENTS)) if INPUTS.artist_genres else [],
     output:
         genres=directory(RESULTS / "discovery/genres"),
@@ -89,7 +89,7 @@ rule fit_embedding:
         data=FILTERED,
         tracks=rules.train_track_vectors.output.tracks,
     output:
-        embedding=directory(RESULTS / "discovery/embeddings/{embedding}"),
+        embedding=directory(LAYOUT.embedding("{embedding}")),
         score=RESULTS / "discovery/validation/{embedding}.json",
     log:
         RESULTS / "logs/fit_embedding/{embedding}.log",
@@ -114,7 +114,7 @@ rule choose_embedding:
         corpus=CORPUS,
         scores=[RESULTS / f"discovery/validation/{name}.json" for name in EMBEDDINGS],
     output:
-        choice=directory(RESULTS / "discovery/choice"),
+        choice=directory(LAYOUT.choice),
     log:
         RESULTS / "logs/choose_embedding.log",
     benchmark:
@@ -133,7 +133,7 @@ rule index_playlists:
         data=FILTERED,
         embedding=rules.fit_embedding.output.embedding,
     output:
-        forest=directory(RESULTS / "discovery/indexes/{embedding}"),
+        forest=directory(LAYOUT.index("{embedding}")),
     log:
         RESULTS / "logs/index_playlists/{embedding}.log",
     benchmark:
@@ -155,7 +155,7 @@ rule evaluate_embeddings:
         corpus=CORPUS,
         data=FILTERED,
         genres=rules.annotate_genres.output.genres,
-        embeddings=[RESULTS / f"discovery/embeddings/{name}" for name in EMBEDDINGS],
+        embeddings=[LAYOUT.embedding(name) for name in EMBEDDINGS],
     output:
         evaluation=directory(RESULTS / "discovery/evaluation"),
     log:
@@ -200,7 +200,7 @@ rule summarise_discovery:
         "../scripts/summarise_discovery.py"
 
 
-DISCOVERY = [RESULTS / "discovery/summary", RESULTS / "discovery/choice", *INDEXES]
+DISCOVERY = [RESULTS / "discovery/summary", LAYOUT.choice, *INDEXES]
 EVERYTHING += DISCOVERY
 
 

@@ -3,7 +3,7 @@
 EVALUATION = RESULTS / "evaluation"
 SCORE_TABLES = ["scores", "means", "differences", "methods"]
 OUTSIDE = CONFIG["outside"]
-CHALLENGE = RESULTS / "queries/challenge" if INPUTS.challenge else []
+CHALLENGE = LAYOUT.queries("challenge") if INPUTS.challenge else []
 
 
 rule draw_samples:
@@ -32,8 +32,9 @@ rule hold_out_samples:
         corpus=CORPUS,
         members=RESULTS / "samples/members.parquet",
     output:
-        **{f"{name}_corpus": directory(RESULTS / "corpora" / name) for name in ("local", "small")},
-        **{f"{name}_{kind}": directory(RESULTS / kind / name) for name in SAMPLES for kind in ("queries", "answers")},
+        **{f"{name}_corpus": directory(LAYOUT.corpus(name)) for name in ("local", "small")},
+        **{f"{name}_queries": directory(LAYOUT.queries(name)) for name in SAMPLES},
+        **{f"{name}_answers": directory(LAYOUT.answers(name)) for name in SAMPLES},
     log:
         RESULTS / "logs/hold_out_samples.log",
     benchmark:
@@ -50,9 +51,9 @@ rule hold_out_samples:
 
 rule describe_samples:
     input:
-        corpora=[RESULTS / "corpora" / name for name in ("full", "local", "small")],
-        queries=[RESULTS / "queries" / name for name in CORPUS_OF if name in SAMPLES or INPUTS.challenge],
-        answers=[RESULTS / "answers" / name for name in SAMPLES],
+        corpora=[LAYOUT.corpus(name) for name in ("full", "local", "small")],
+        queries=[LAYOUT.queries(name) for name in CORPUS_OF if name in SAMPLES or INPUTS.challenge],
+        answers=[LAYOUT.answers(name) for name in SAMPLES],
         quotas=RESULTS / "samples/quotas.parquet",
     output:
         samples=EVALUATION / "samples.csv",
@@ -74,8 +75,8 @@ rule describe_samples:
 rule export_sample:
     input:
         corpus=CORPUS,
-        queries=RESULTS / "queries/{sample}",
-        answers=RESULTS / "answers/{sample}",
+        queries=LAYOUT.queries("{sample}"),
+        answers=LAYOUT.answers("{sample}"),
     output:
         challenge=RESULTS / "samples/{sample}/challenge_set.json",
         answers=RESULTS / "samples/{sample}/answers.json",
@@ -94,7 +95,7 @@ rule export_sample:
 rule read_submission:
     input:
         corpus=CORPUS,
-        queries=RESULTS / "queries/{sample}",
+        queries=LAYOUT.queries("{sample}"),
         submission=lambda w: given(absolute(OUTSIDE[w.outsider]["file"])),
     output:
         ranking=directory(RESULTS / "outside/{sample}/{outsider}/1-of-1"),
@@ -112,11 +113,11 @@ rule read_submission:
 
 rule search_settings:
     input:
-        corpus=RESULTS / "corpora/local",
-        queries=RESULTS / "queries/large1",
-        answers=RESULTS / "answers/large1",
+        corpus=LAYOUT.corpus("local"),
+        queries=LAYOUT.queries("large1"),
+        answers=LAYOUT.answers("large1"),
     output:
-        found=RESULTS / "searches/{method}.json",
+        found=LAYOUT.search("{method}"),
     log:
         RESULTS / "logs/search_settings/{method}.log",
     benchmark:
@@ -138,11 +139,11 @@ rule search_settings:
 
 rule tune_weights:
     input:
-        queries=RESULTS / "queries/large1",
-        answers=RESULTS / "answers/large1",
+        queries=LAYOUT.queries("large1"),
+        answers=LAYOUT.answers("large1"),
         rankings=all_rankings("large1", METHODS["tuned"].parts),
     output:
-        hybrid=directory(RESULTS / "hybrids/tuned"),
+        hybrid=directory(LAYOUT.hybrid("tuned")),
         table=EVALUATION / "weights.csv",
     log:
         RESULTS / "logs/tune_weights.log",
@@ -162,9 +163,9 @@ rule tune_weights:
 
 rule score_sample:
     input:
-        corpus=lambda w: RESULTS / "corpora" / CORPUS_OF[w.sample],
-        queries=RESULTS / "queries/{sample}",
-        answers=RESULTS / "answers/{sample}",
+        corpus=lambda w: LAYOUT.corpus(CORPUS_OF[w.sample]),
+        queries=LAYOUT.queries("{sample}"),
+        answers=LAYOUT.answers("{sample}"),
         rankings=lambda w: all_rankings(w.sample, METHODS)
         + [RESULTS / f"outside/{w.sample}/{name}/1-of-1" for name in OUTSIDE if OUTSIDE[name]["sample"] == w.sample],
     output:

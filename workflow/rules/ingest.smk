@@ -48,14 +48,14 @@ if INPUTS.kind in ("demo", "mpd"):
             "../scripts/build_corpus.py"
 
 
-if INPUTS.challenge:
+if INPUTS.challenge and INPUTS.kind != "stored":
 
     rule ingest_challenge:
         input:
             corpus=CORPUS,
             challenge=given(INPUTS.challenge),
         output:
-            queries=directory(RESULTS / "queries/challenge"),
+            queries=directory(LAYOUT.queries("challenge")),
         log:
             RESULTS / "logs/ingest_challenge.log",
         benchmark:

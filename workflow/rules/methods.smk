@@ -3,10 +3,10 @@
 
 rule fit_model:
     input:
-        corpus=RESULTS / "corpora/{corpus}",
-        found=lambda w: RESULTS / f"searches/{w.method}.json" if METHODS[w.method].kind == "searched" else [],
+        corpus=LAYOUT.corpus("{corpus}"),
+        found=lambda w: LAYOUT.search(w.method) if METHODS[w.method].kind == "searched" else [],
     output:
-        model=directory(RESULTS / "models/{corpus}/{method}"),
+        model=directory(LAYOUT.model("{corpus}", "{method}")),
     log:
         RESULTS / "logs/fit_model/{corpus}/{method}.log",
     benchmark:
@@ -27,11 +27,11 @@ rule fit_model:
 
 rule rank_queries:
     input:
-        corpus=lambda w: RESULTS / "corpora" / CORPUS_OF[w.queries],
+        corpus=lambda w: LAYOUT.corpus(CORPUS_OF[w.queries]),
         model=lambda w: stored_method(CORPUS_OF[w.queries], w.method),
-        queries=RESULTS / "queries/{queries}",
+        queries=LAYOUT.queries("{queries}"),
     output:
-        ranking=directory(RESULTS / "rankings/{queries}/{method}/{shard}"),
+        ranking=directory(LAYOUT.ranking("{queries}", "{method}", "{shard}")),
     log:
         RESULTS / "logs/rank_queries/{method}/{queries}/{shard}.log",
     benchmark:
@@ -53,7 +53,7 @@ rule declare_hybrid:
     input:
         corpus=CORPUS,
     output:
-        hybrid=directory(RESULTS / "hybrids/{method}"),
+        hybrid=directory(LAYOUT.hybrid("{method}")),
     log:
         RESULTS / "logs/declare_hybrid/{method}.log",
     benchmark:
@@ -74,11 +74,11 @@ rule declare_hybrid:
 
 rule combine_rankings:
     input:
-        hybrid=RESULTS / "hybrids/{method}",
-        queries=RESULTS / "queries/{queries}",
-        parts=lambda w: [RESULTS / f"rankings/{w.queries}/{part}/{w.shard}" for part in METHODS[w.method].parts],
+        hybrid=LAYOUT.hybrid("{method}"),
+        queries=LAYOUT.queries("{queries}"),
+        parts=lambda w: [LAYOUT.ranking(w.queries, part, w.shard) for part in METHODS[w.method].parts],
     output:
-        ranking=directory(RESULTS / "rankings/{queries}/{method}/{shard}"),
+        ranking=directory(LAYOUT.ranking("{queries}", "{method}", "{shard}")),
     log:
         RESULTS / "logs/combine_rankings/{method}/{queries}/{shard}.log",
     benchmark:
@@ -99,10 +99,10 @@ rule combine_rankings:
 rule write_submission:
     input:
         corpus=CORPUS,
-        queries=RESULTS / "queries/challenge",
+        queries=LAYOUT.queries("challenge"),
         ranking=lambda w: rankings("challenge", w.method),
     output:
-        submission=RESULTS / "submissions/{method}.csv.gz",
+        submission=LAYOUT.submission("{method}"),
     log:
         RESULTS / "logs/write_submission/{method}.log",
     benchmark:

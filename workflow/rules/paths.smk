@@ -2,11 +2,14 @@
 
 import json
 
+from segue.data.layout import Layout
 from segue.pipeline.targets import NO_CHALLENGE
 
-CORPUS = RESULTS / "corpora/full"
+LAYOUT = Layout(RESULTS)
+CORPUS = LAYOUT.corpus()
 CORPUS_OF = {"challenge": "full", "large1": "local", "large2": "local", "small": "small"}
 SAMPLES = [name for name in CORPUS_OF if name != "challenge"]
+SHARDS = [f"{place + 1}-of-{CONFIG['shards']}" for place in range(CONFIG["shards"])]
 # What `all` builds. Each stage adds its own.
 EVERYTHING = []
 
@@ -32,7 +35,7 @@ def given(path):
 
 
 def rankings(queries, method):
-    return [RESULTS / f"rankings/{queries}/{method}/{i + 1}-of-{CONFIG['shards']}" for i in range(CONFIG["shards"])]
+    return [LAYOUT.ranking(queries, method, shard) for shard in SHARDS]
 
 
 def all_rankings(queries, methods):
@@ -40,14 +43,14 @@ def all_rankings(queries, methods):
 
 
 def stored_method(corpus, method):
-    return RESULTS / (f"models/{corpus}/{method}" if METHODS[method].fitted else f"hybrids/{method}")
+    return LAYOUT.model(corpus, method) if METHODS[method].fitted else LAYOUT.hybrid(method)
 
 
 def submissions(methods):
     if not INPUTS.challenge:
         with plain_errors():
             raise InputError(NO_CHALLENGE)
-    return [RESULTS / f"submissions/{method}.csv.gz" for method in methods]
+    return [LAYOUT.submission(method) for method in methods]
 
 
 def trainable(corpus):

@@ -10,8 +10,11 @@ SOURCES = {
     **{key: path for key in ("challenge", "audio_features", "artist_genres") if (path := getattr(INPUTS, key))},
     **{f"outside.{name}": absolute(OUTSIDE[name]["file"]) for name in OUTSIDE},
 }
+if INPUTS.kind == "stored":
+    # The files that these were read from are gone, and a manifest identifies what was kept of them.
+    SOURCES |= {key: path / "manifest.json" for key, path in SOURCES.items() if path.is_dir()}
 # A report gets passed around, so it leaves out what shapes none of its figures and may be private.
-UNREPORTED = {"team", "cluster", "crawl", "crawl_dir", "results", "replace", *SOURCES}
+UNREPORTED = {"team", "cluster", "crawl", "crawl_dir", "results", "replace", "rebuild", *SOURCES}
 
 
 if not SNAKEMAKE.imported:
@@ -71,7 +74,7 @@ rule write_report:
             "rule": sorted(SNAKEMAKE.script_rules()),
             "method": list(METHODS),
             "queries": SAMPLES + ["challenge"] * bool(INPUTS.challenge),
-            "shard": [shard.name for shard in rankings("large2", "main")],
+            "shard": SHARDS,
             "batch": list(map(str, BATCHES)) if INPUTS.kind in ("demo", "mpd") else [],
             "outsider": list(OUTSIDE),
             "embedding": list(EMBEDDINGS),

@@ -3,12 +3,12 @@
 
 rule tune_reranker:
     input:
-        features=RESULTS / "tables/audio_features.parquet",
-        queries=RESULTS / "queries/large1",
-        answers=RESULTS / "answers/large1",
+        features=LAYOUT.table("audio_features"),
+        queries=LAYOUT.queries("large1"),
+        answers=LAYOUT.answers("large1"),
         base=lambda w: rankings("large1", METHODS[w.method].settings["base"]),
     output:
-        hybrid=directory(RESULTS / "hybrids/{method}"),
+        hybrid=directory(LAYOUT.hybrid("{method}")),
     log:
         RESULTS / "logs/tune_reranker/{method}.log",
     benchmark:
@@ -28,9 +28,9 @@ rule tune_reranker:
 rule measure_reranker:
     input:
         corpus=CORPUS,
-        hybrid=RESULTS / "hybrids/{method}",
-        queries=RESULTS / "queries/large2",
-        answers=RESULTS / "answers/large2",
+        hybrid=LAYOUT.hybrid("{method}"),
+        queries=LAYOUT.queries("large2"),
+        answers=LAYOUT.answers("large2"),
         base=lambda w: rankings("large2", METHODS[w.method].settings["base"]),
     output:
         effect=RESULTS / "evaluation/reranking/{method}.json",

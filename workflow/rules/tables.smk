@@ -22,14 +22,14 @@ if INPUTS.kind == "table":
             "../scripts/ingest_table.py"
 
 
-if INPUTS.audio_features:
+if INPUTS.audio_features and INPUTS.kind != "stored":
 
     rule ingest_audio_features:
         input:
             corpus=CORPUS,
             table=[] if "audio_features" in INPUTS.revisions else given(INPUTS.audio_features),
         output:
-            table=RESULTS / "tables/audio_features.parquet",
+            table=LAYOUT.table("audio_features"),
         log:
             RESULTS / "logs/ingest_audio_features.log",
         benchmark:
@@ -45,14 +45,14 @@ if INPUTS.audio_features:
             "../scripts/ingest_audio_features.py"
 
 
-if INPUTS.artist_genres:
+if INPUTS.artist_genres and INPUTS.kind != "stored":
 
     rule ingest_artist_genres:
         input:
             corpus=CORPUS,
             table=[] if "artist_genres" in INPUTS.revisions else given(INPUTS.artist_genres),
         output:
-            table=RESULTS / "tables/artist_genres.parquet",
+            table=LAYOUT.table("artist_genres"),
         log:
             RESULTS / "logs/ingest_artist_genres.log",
         benchmark:

@@ -8,26 +8,30 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from llvmlite import ir
+from llvmlite import binding, ir
 from numba.extending import intrinsic
 from platformdirs import user_cache_path
 from tqdm import tqdm
 
-from segue.hashing import code_hash
+from segue.hashing import code_hash, digest
+from segue.writable import is_writable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Result = TypeVar("Result")
 
 CACHE = Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("segue"))
+# Nodes that share a cache folder must not write machine code for different processors to the same files.
+PROCESSOR = digest([binding.get_host_cpu_name(), binding.get_host_cpu_features().flatten()])
 WORKER = "batch"
 
 
 def compiled(function: Function) -> Function:
-    """Compile `function` to run without the GIL, and cache the machine code."""
+    """Compile `function` to run without the GIL, and cache the machine code if there is a place for it."""
     # numba's own cache would keep the old version of a callee from another file.
     version = code_hash([Path(function.__code__.co_filename)])
-    numba.config.CACHE_DIR = str(CACHE / version)
-    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+    folder = CACHE / PROCESSOR / version
+    numba.config.CACHE_DIR = str(folder)
+    return cast(Function, numba.njit(cache=is_writable(folder), nogil=True, error_model="numpy")(function))
 
 
 @numba.njit(fastmath={"reassoc"})  # type: ignore[untyped-decorator]

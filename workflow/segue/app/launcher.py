@@ -6,7 +6,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn
 
+from platformdirs import user_cache_path
+
 from segue.pipeline import ROOT, SNAKEFILE
+from segue.writable import is_writable
 
 SHIPPED = ("config/presets/", "profiles/")
 # Options with which the user, or a profile, says how much to run at once.
@@ -18,6 +21,9 @@ def run_workflow(arguments: Sequence[str]) -> NoReturn:
     options = [argument.partition("=")[0] if argument.startswith("--") else argument[:2] for argument in arguments]
     chosen = "SNAKEMAKE_PROFILE" in os.environ or any(option in CAPACITY for option in options)
     ours = [f"--snakefile={SNAKEFILE}", *([] if chosen else ["--cores=all"])]
+    if not is_writable(user_cache_path("snakemake")):
+        # Snakemake cannot start without a cache folder. The compiled kernels follow it there.
+        os.environ["XDG_CACHE_HOME"] = str(Path(".snakemake/cache").absolute())
     os.execv(sys.executable, [sys.executable, "-m", "snakemake", *ours, *map(_located, arguments)])
 
 

@@ -4,8 +4,6 @@ import fcntl
 import json
 import os
 import secrets
-import shutil
-from collections.abc import Iterable
 from pathlib import Path
 from typing import IO
 
@@ -19,8 +17,17 @@ DEMO = "the demo data"
 OUR_NAMES = (
     *("demo", "crawls", "parts", "corpora", "tables", "queries", "answers", "samples", "training", "models"),
     *("searches", "hybrids", "rankings", "outside", "submissions", "evaluation", "discovery", "report"),
-    *("report.html", "jobs"),
+    *("report.html", "jobs", "methods.json"),
 )
+# Another workflow may keep its own files in these beside segue's.
+SHARED_NAMES = ("logs", "benchmarks")
+LOCK_FILE = ".lock"
+
+
+def written_paths(results: Path) -> list[Path]:
+    """All that a run writes lies at or under one of these."""
+    names = (*OUR_NAMES, *SHARED_NAMES, MARKER, RUN_FILE, LOCK_FILE)
+    return [results / form.format(name) for name in names for form in ("{}", ".{}", ".{}.partial")]
 
 
 def source_of(results: Path) -> str:
@@ -57,7 +64,7 @@ def claim(results: Path, source: str) -> IO[str]:
     """Mark the folder as this source's and this run's, and lock it for as long as the returned file is open."""
     try:
         results.mkdir(parents=True, exist_ok=True)
-        lock = (results / ".lock").open("w")
+        lock = (results / LOCK_FILE).open("w")
         fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         run = secrets.token_hex(8)
         (results / RUN_FILE).write_text(run)
@@ -70,13 +77,6 @@ def claim(results: Path, source: str) -> IO[str]:
     except OSError as error:
         raise InputError(f"results={results} cannot be locked and written to: {error}") from None
     return lock
-
-
-def drop_former_models(results: Path, hybrids: Iterable[str]) -> None:
-    """A variant that has become a hybrid must not go on answering with its old model."""
-    for name in hybrids:
-        for model in results.glob(f"models/*/{name}"):
-            shutil.rmtree(model)
 
 
 def check_run(results: Path) -> None:

@@ -4,8 +4,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from segue.data.layout import Layout
 from segue.errors import InputError
-from segue.pipeline.folder import DEMO
+from segue.pipeline.folder import DEMO, source_of
 from segue.pipeline.internals import named_targets
 from segue.sources.slices import challenge_file
 from segue.sources.spotify import checkpoint
@@ -20,7 +21,9 @@ DEMO_FILES = ("mpd.zip", "challenge_set.json", "audio_features.csv", "artist_gen
 
 @dataclass(frozen=True)
 class Inputs:
-    """`kind` is demo, mpd, table or crawl. The user's files are absolute; the demo's lie in `results`.
+    """`kind` is demo, mpd, table, crawl or stored. The user's files are absolute; the demo's lie in `results`.
+
+    A stored source is what `results` kept of its inputs. No rule builds it, so no job can delete it.
 
     `revisions` has the keys that a crawl supplies. Such a table's path is the crawl's file.
     """
@@ -41,6 +44,8 @@ class Inputs:
 
     @property
     def source(self) -> str:
+        if self.kind == "stored":
+            return source_of(self.results)
         if self.results == self.playlists / CRAWL_RUNS:
             # Not its path, for a crawl can be moved.
             return "the crawl beside it"
@@ -50,6 +55,11 @@ class Inputs:
 def find_inputs(config: dict[str, Any]) -> Inputs:
     crawl_dir, targets = absolute(config["crawl_dir"]), named_targets()
     named = {key: config[key] for key in PATH_KEYS if config[key] is not None}
+    for key, value in (named | {"results": config["results"] or ""}).items():
+        if "://" in value:
+            raise InputError(f"{key}={value}: jobs read and write only files on a mounted file system; name a path")
+    if config["rebuild"]:
+        return _stored_inputs(config["results"], named)
     if targets and targets <= set(CRAWLS):
         if absolute(named.get("playlists", crawl_dir)) == crawl_dir or targets.isdisjoint(TABLE_CRAWLS.values()):
             # Such a run builds no results and may take days, so its logs and its lock go beside the crawl.
@@ -91,6 +101,23 @@ def _named_inputs(config: dict[str, Any], given: dict[str, Path]) -> Inputs:
         raise InputError(f"{next(iter(given))} is set but playlists is not, and the demo data fits no other file")
     playlists, challenge, features, genres = (results / "demo" / file for file in DEMO_FILES)
     return Inputs("demo", results, playlists, challenge, features, genres)
+
+
+def _stored_inputs(results: str | None, named: dict[str, str]) -> Inputs:
+    if named:
+        raise InputError(f"rebuild=true reads only what the results folder holds; leave out {', '.join(named)}")
+    if results is None:
+        raise InputError("rebuild=true needs the folder to rebuild: add results=FOLDER to --config")
+    layout = Layout(_without_braces(Path(results).expanduser()))
+    if not layout.corpus().is_dir():
+        raise InputError(f"results={results} holds no corpus to rebuild from; name the playlists in place of rebuild")
+    # Imported here so that other sources start without polars.
+    from segue.data.corpus import Corpus
+
+    titles = Corpus.load(layout.corpus()).titles
+    kept = (layout.queries("challenge"), layout.table("audio_features"), layout.table("artist_genres"))
+    challenge, features, genres = (path if path.exists() else None for path in kept)
+    return Inputs("stored", layout.root, layout.corpus(), challenge, features, genres, titles.count() > 0)
 
 
 def _existing(key: str, value: str, crawl_dir: Path) -> Path:

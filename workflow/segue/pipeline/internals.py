@@ -5,6 +5,7 @@ from a module, set a variable for one rule's jobs, or tell a workflow how it is 
 """
 
 import inspect
+import logging
 import os
 import sys
 from collections.abc import Callable, Iterator
@@ -25,15 +26,20 @@ if TYPE_CHECKING:
 CLOCK = Path(".snakemake/settings-or-code-changed")
 
 
-@contextmanager
-def plain_errors() -> Iterator[None]:
-    """Stop with the message alone, on the terminal and in Snakemake's log."""
+def say(level: int, message: str) -> None:
+    """On the terminal and in Snakemake's log."""
     from snakemake.logging import logger
 
+    logger.log(level, f"segue: {message}")
+
+
+@contextmanager
+def plain_errors() -> Iterator[None]:
+    """Stop with the message alone."""
     try:
         yield
     except InputError as error:
-        logger.error(f"segue: {error}")
+        say(logging.ERROR, str(error))
         sys.exit(1)
 
 

@@ -1,14 +1,15 @@
 """What happens around a run's jobs: before the first, and after one has failed."""
 
+import logging
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from snakemake.logging import logger
-
+from segue.data.layout import Layout
 from segue.methods import Method
-from segue.pipeline.folder import claim, drop_former_models
+from segue.pipeline.folder import claim
 from segue.pipeline.inputs import Inputs
+from segue.pipeline.internals import say
 from segue.pipeline.postmortem import cause_of_failure
 
 # Keeps each lock until the process ends. An importer's every `use rule` starts the same run anew.
@@ -27,11 +28,11 @@ class Run:
 
     def start(self) -> None:
         _claim_once(self.results, self.inputs.source)
-        drop_former_models(self.results, [name for name, method in self.methods.items() if not method.fitted])
+        Layout(self.results).record_kinds({name: method.fitted for name, method in self.methods.items()})
         for lacked in sorted(set(self.lacking.values())):
             names = ", ".join(name for name in self.lacking if self.lacking[name] == lacked)
-            logger.warning(f"segue: left out for want of {lacked}: {names}")
+            say(logging.WARNING, f"left out for want of {lacked}: {names}")
 
     def explain_failure(self, rule: str, log: Path, on_this_terminal: bool) -> None:
         if cause := cause_of_failure(rule, log, on_this_terminal):
-            logger.error(f"segue: {cause}")
+            say(logging.ERROR, cause)

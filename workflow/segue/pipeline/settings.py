@@ -81,8 +81,8 @@ class Cluster(BaseSettings):
     """The account that is charged."""
     gpu_partition: str | None = None
     """The partition for the jobs that ask for a GPU."""
-    gpu_model: str | None = None
-    """A type in the cluster's gres, such as a100."""
+    gpu_model: Annotated[str, Field(pattern=r"^[A-Za-z0-9_.]+$")] | None = None
+    """A type in the cluster's gres, such as a100. Snakemake's Slurm plugin takes no hyphen in it."""
 
 
 class Demo(BaseSettings):

@@ -21,6 +21,8 @@ def estimated_entries(inputs: Inputs, config: dict[str, Any]) -> float:
         return config["demo"]["playlists"] * PLAYLIST_ENTRIES
     if inputs.kind == "mpd":
         return sum(file.size for files in batches(source, 1).values() for file in files) / SLICE_BYTES_PER_ENTRY
+    if inputs.kind == "stored":
+        return table_rows(source / "entries.parquet")
     if inputs.kind == "crawl":
         return (source / checkpoint.FILE).stat().st_size / CRAWL_BYTES_PER_ENTRY if checkpoint.is_crawl(source) else 0
     return table_rows(source)
