@@ -1,6 +1,5 @@
 """The workflow through a real Slurm. `make test-cluster` runs this; its name keeps it out of `make test`."""
 
-import re
 import shutil
 import subprocess
 from typing import NamedTuple
@@ -69,12 +68,31 @@ def test_the_demo_gives_the_submissions_of_a_local_run(folder):
         assert (folder / "cluster" / target).read_bytes() == (folder / RESULTS / target).read_bytes(), target
 
 
+# While the file `greed` exists, it holds far more than the test allows until Slurm has looked.
+GREEDY = """
+import os, time
+from segue.models.popularity import Popularity
+
+class Greedy:
+    @staticmethod
+    def fit(corpus):
+        if os.path.exists("greed"):
+            held = b"x" * 2**31
+            time.sleep(120)
+        return Popularity.fit(corpus)
+"""
+
+
 def test_a_job_over_its_memory_is_named_and_the_same_command_finishes(folder):
-    run = run_of("parts/0", config=["demo={playlists: 1000}"])
-    printed, _ = through_slurm(folder, "--retries", 0, "--set-resources", "generate_demo:mem_mb=400", *run, fails=True)
-    assert re.search("segue: generate_demo (was killed, as Slurm does when memory|stopped before its work)", printed)
-    _, jobs = through_slurm(folder, *run)
-    assert [job.state for job in jobs] == ["COMPLETED"] * 2
+    (folder / "greedy.py").write_text(GREEDY)
+    (folder / "greed").touch()
+    run = run_of("models/full/mine", config=["demo={playlists: 300}", "variants={mine: {method: 'greedy:Greedy'}}"])
+    options = ["--retries", 0, "--set-resources", "fit_model:mem_mb=1200"]
+    printed, _ = through_slurm(folder, *options, *run, fails=True)
+    assert "segue: fit_model was killed, as Slurm does when memory or time runs out" in printed
+    (folder / "greed").unlink()
+    _, jobs = through_slurm(folder, *options, *run)
+    assert [job.state for job in jobs] == ["COMPLETED"]
 
 
 def test_a_gpu_job_asks_for_one_and_each_retry_for_more_memory(folder):

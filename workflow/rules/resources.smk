@@ -43,13 +43,7 @@ def gpu_requests(name, on_gpu):
 
     def on_gpu_only(resource, value):
         otherwise = usual.get(resource) or SNAKEMAKE.default_resource(resource)
-
-        def choose(wildcards, input, threads, attempt):
-            if on_gpu(wildcards):
-                return value
-            return evaluated(otherwise, wildcards, input=input, threads=threads, attempt=attempt)
-
-        return choose
+        return lambda w, **offered: value if on_gpu(w) else evaluated(otherwise, w, **offered)
 
     special = {"runtime": GPU_MINUTES, "slurm_partition": CLUSTER["gpu_partition"], "gpu_model": CLUSTER["gpu_model"]}
     chosen = {resource: on_gpu_only(resource, value) for resource, value in special.items() if value}

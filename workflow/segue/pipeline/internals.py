@@ -4,7 +4,6 @@ Its documented features cannot rerun a job for a reason kept in the results fold
 from a module, set a variable for one rule's jobs, or tell a workflow how it is being run.
 """
 
-import inspect
 import logging
 import os
 import sys
@@ -56,10 +55,9 @@ def named_targets() -> frozenset[str]:
 
 def evaluated(value: Any, wildcards: Any, **offered: Any) -> Any:
     """A directive's value for one job. A function gets those of `offered` that it names."""
-    if not callable(value):
-        return value
-    named = inspect.signature(value).parameters
-    return value(wildcards, **{key: each for key, each in offered.items() if key in named})
+    from snakemake.common import get_input_function_aux_params
+
+    return value(wildcards, **get_input_function_aux_params(value, offered)) if callable(value) else value
 
 
 class ThreadLimit:
@@ -114,9 +112,7 @@ class Snakemake:
     def default_resource(self, name: str) -> Callable[..., Any]:
         """What `--default-resources` gives a job, or None."""
         default = self._workflow.resource_settings._parsed_default_resources.get(name)
-        return lambda wildcards, input, threads, attempt: (
-            default.evaluate(wildcards, input=input, threads=threads, attempt=attempt).value
-        )
+        return lambda wildcards, **offered: default.evaluate(wildcards, **offered).value
 
     def script_rules(self) -> dict[str, Any]:
         """segue's rules that run a script, by the names that they have in its own files."""
