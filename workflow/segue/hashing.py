@@ -11,7 +11,10 @@ from pathlib import Path
 
 PACKAGE = Path(__file__).parent
 # These run jobs, report on them or only hand on names, and shape no result.
-PLUMBING_MODULES = ("__init__", "errors", "hashing", "writable", "pipeline/__init__", "pipeline/job")
+PLUMBING_MODULES = (
+    *("__init__", "errors", "hashing", "writable"),
+    *("data/layout", "data/mending", "pipeline/__init__", "pipeline/job"),
+)
 PLUMBING = {PACKAGE / f"{name}.py" for name in PLUMBING_MODULES}
 INSTALLED = {"site-packages", "dist-packages"}
 LARGEST_HASHED_FILE = 32 * 2**20
