@@ -42,6 +42,8 @@ def class_named(code: str, trust: Collection[str] = ()) -> Any:
         sys.path.append(str(Path.cwd()))
     try:
         found: Any = importlib.import_module(module)
+    except SyntaxError as error:
+        raise InputError(f"{module} cannot be imported: {error}") from None
     except ModuleNotFoundError as error:
         if not f"{module}.".startswith(f"{error.name}."):
             raise InputError(f"{module} cannot be imported: {error}") from None

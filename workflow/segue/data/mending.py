@@ -30,14 +30,19 @@ def build_command(layout: Layout) -> str:
     return shlex.join(["segue", "run", "--config", *playlists, f"results={layout.root}"])
 
 
-def rebuild_command(layout: Layout) -> str:
-    """The command that rebuilds all that is derived from the folder's own corpus, with its methods' settings."""
+def _rebuilding(layout: Layout, path: Path) -> str:
+    """How to rebuild all that is derived, with the settings that the folder's methods have."""
     # Only a refusal needs the registry.
-    from segue.methods import config_of
+    from segue.methods import REGISTRY, config_of
 
-    blocks = config_of({name: _manifest(layout.stored(name)) for name in layout.built_methods()})
+    folders = {name: layout.stored(name) for name in layout.built_methods()}
+    blocks = config_of({name: _manifest(folder) for name, folder in folders.items()})
     settings = [f"{key}={_one_line(block)}" for key, block in blocks.items() if block]
-    return shlex.join(["segue", "run", "--config", f"results={layout.root}", "rebuild=true", *settings])
+    command = shlex.join(["segue", "run", "--config", f"results={layout.root}", "rebuild=true", *settings])
+    for name in folders.keys() - REGISTRY.keys() - blocks["variants"].keys():
+        if path.is_relative_to(folders[name]):
+            return f"To rebuild it from the folder's own corpus, add the config that declares {name} to: {command}"
+    return f"Rebuild it from the folder's own corpus with: {command}"
 
 
 def _remedy(path: Path) -> str:
@@ -51,7 +56,7 @@ def _remedy(path: Path) -> str:
         return f"Copy it again, or fit it anew, adding your method and settings to: {refit}"
     if from_inputs:
         return f"Copy it again, or read the inputs anew, adding any settings of your own to: {build_command(layout)}"
-    return f"Rebuild it from the folder's own corpus with: {rebuild_command(layout)}"
+    return _rebuilding(layout, path)
 
 
 def _manifest(folder: Path) -> dict[str, Any]:
