@@ -52,8 +52,7 @@ def top_product(
     def block(start: int, stop: int) -> Rows:
         keys = np.full((stop - start, k), NO_KEY)
         # numpy asks for huge pages, which scattered sums need; numba does not.
-        # One more sum than there are columns catches the ids that are out of range.
-        sums, touched = np.full(right.width + 1, UNTOUCHED), np.empty(right.width + 2, np.uint32)
+        sums, touched = np.full(right.width, UNTOUCHED), np.empty(right.width + 1, np.uint32)
         _top_rows(left, right, barred, scale, by_row, by_column, recency, newest[1], start, sums, touched, keys)
         return unpack(keys, right.width)
 
@@ -72,6 +71,8 @@ def _top_rows(
         for column in excluded:
             sums[column] = 0
         count = _accumulate(left, row, right, sums, touched)
+        if count < 0:
+            raise InputError("the right rows of top_product hold an id that is not below their width")
         if 0 < m < count:
             count = _keep_newest(sums, touched, count, recency, m)
 
@@ -97,10 +98,10 @@ def _top_rows(
 
 @compiled
 def _accumulate(left: Rows, row: int, right: Rows, sums: Floats, touched: Ints) -> int:
-    """Add one row of the product into `sums`, and list the columns that it touched first."""
+    """Add one row of the product into `sums`, and list the columns that it touched first. -1 is for a stray id."""
     bits = sums.view(np.int32)
     ids, weights = right.ids.view(np.uint32), right.weights
-    count, stray = np.uint64(0), np.uint32(right.width)
+    count, width = np.uint64(0), np.uint32(right.width)
     last = left.starts[row + 1] - 1
     for entry in range(left.starts[row], last + 1):
         # Rows are short and scattered, so waiting for each would cost more than adding it.
@@ -113,12 +114,12 @@ def _accumulate(left: Rows, row: int, right: Rows, sums: Floats, touched: Ints) 
         middle = left.ids[entry]
         stop = min(np.uint64(right.starts[middle + 1]), np.uint64(len(ids)))
         for at in range(np.uint64(right.starts[middle]), stop):
-            column = min(ids[at], stray)
+            column = ids[at]
+            if column >= width:
+                return -1
             touched[count] = column
             count += np.uint64(bits[column] == UNTOUCHED_BITS)
             sums[column] += (weight * weights[at] if len(weights) else weight) + np.float32(0)
-    if bits[stray] != UNTOUCHED_BITS:
-        raise InputError("the right rows of top_product hold an id that is not below their width")
     return np.int64(count)  # type: ignore[return-value]
 
 
