@@ -6,6 +6,7 @@ from contextlib import contextmanager
 
 import pytest
 
+from segue.data import store
 from segue.pipeline.folder import claim
 from tests.support import ROOT, planned, random_playlists, snakemake, write_challenge, write_slice
 
@@ -131,6 +132,14 @@ def test_a_copy_is_rebuilt_from_its_own_corpus_which_no_job_can_delete(project, 
     (tmp_path / "out/jobs/write_submission/switch.json").unlink()
     snakemake(tmp_path, *rebuild, root=project.root)
     assert (tmp_path / "out/source.json").read_bytes() == marker
+
+
+def test_another_corpus_refits_even_where_file_times_were_lost(project):
+    identity = store.origin_of(project.folder / "out/corpora/full").corpus
+    with project.edited("out/corpora/full/manifest.json", lambda text: text.replace(identity, identity[::-1])):
+        plan = project.plan()
+    assert "build_corpus" not in plan
+    assert plan >= {f"fit_model/full/{name}" for name in MODELS}
 
 
 def test_a_job_that_never_finished_runs_again(project):

@@ -17,6 +17,7 @@ from segue.data.queries import Queries
 from segue.evaluation.outside import read_submission
 from segue.hashing import file_checksum
 from segue.methods import REGISTRY
+from segue.pipeline import records
 from segue.recommender import load
 from tests.support import planned, snakemake
 
@@ -87,9 +88,9 @@ def test_large2s_hidden_tracks_change_no_model_weight_or_ranking(out):
         secret = np.isin(tracks, hidden.row(row))
         tracks[secret] = rng.choice(np.setdiff1d(warm, tracks), secret.sum())
     corpus.with_sequences(corpus.playlists, sequences).save(out / "corpora/full")
-    record = out / "jobs/build_corpus.json"
-    # With its files' old sizes on record, the corpus would count as damaged and be built again.
-    record.write_text(json.dumps(json.loads(record.read_bytes()) | {"outputs": {}}))
+    # With the old corpus on their records, these jobs would run again.
+    for job in ("build_corpus", "ingest_challenge", "draw_samples"):
+        records.amend(out, job, {"outputs": {}, "origins": {}})
     # The corpus is now newer than all that comes from it, except the samples' membership.
     stamps = [f"{folder}/.snakemake_timestamp" for folder in ("corpora/full", "queries/challenge")]
     benchmarks = [f"benchmarks/{rule}.tsv" for rule in ("ingest_challenge", "draw_samples")]

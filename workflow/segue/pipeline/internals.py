@@ -120,9 +120,6 @@ class Snakemake:
 
     def supervise(self, run: "Run") -> None:
         """After the last rule: stamp each of segue's rules, and tell `run` when the jobs begin and end."""
-        if self._workflow.is_main_process:
-            CLOCK.mkdir(parents=True, exist_ok=True)
-            os.utime(CLOCK)
         if self.imported:
             self._workflow.default_target = self._importers_target
         planners = {rule: _planner(name, rule, run.results) for name, rule in self.script_rules().items()}
@@ -146,10 +143,13 @@ class Snakemake:
         )
 
     def _watch(self, run: "Run", planners: dict[Any, Callable[[Any], PlannedJob]]) -> None:
-        """Join the handlers. Only while jobs are planned is it sure that an importer has set its own."""
+        """Set the clock and join the handlers, as late as planning: an importer may set its own after the import."""
         if self._watching:
             return
         self._watching, workflow = True, self._workflow
+        if workflow.is_main_process:
+            CLOCK.mkdir(parents=True, exist_ok=True)
+            os.utime(CLOCK)
 
         def start() -> None:
             with plain_errors():

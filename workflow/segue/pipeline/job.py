@@ -20,7 +20,7 @@ from typing import Any
 from segue.errors import InputError
 from segue.pipeline.faults import described, known_cause
 from segue.pipeline.folder import check_run
-from segue.pipeline.records import output_sizes, record_file
+from segue.pipeline.records import input_origins, output_sizes, record_file
 
 log = logging.getLogger("segue")
 
@@ -121,5 +121,6 @@ def _record(snakemake: Any, results: Path, seconds: float) -> dict[str, Any]:
         "cpu_seconds": round(sum(u.ru_utime + u.ru_stime for u in usage), 3),
         "peak_mb": max(u.ru_maxrss for u in usage) // (2**20 if sys.platform == "darwin" else 2**10),
         "inputs": [os.path.relpath(path, results) for path in snakemake.input if Path(path).is_relative_to(results)],
+        "origins": input_origins(results, map(Path, snakemake.input)),
         "outputs": output_sizes(results, map(Path, snakemake.output)),
     }

@@ -21,6 +21,16 @@ def _file_sizes(output: Path) -> dict[str, int]:
     return {str(file.relative_to(output)): file.stat().st_size for file in files if file.is_file()}
 
 
+def input_origins(results: Path, inputs: Iterable[Path]) -> dict[str, Any]:
+    """The corpus that each stored input belongs to. It tells of a new corpus where file times were lost."""
+    origins = {os.path.relpath(path, results): _origin(path) for path in inputs}
+    return {name: origin for name, origin in origins.items() if origin}
+
+
+def _origin(stored: Path) -> Any:
+    return _read(stored / "manifest.json").get("origin")
+
+
 def _read(file: Path) -> dict[str, Any]:
     try:
         return dict(json.loads(file.read_bytes()))
@@ -41,12 +51,17 @@ def amend(results: Path, job_name: str, facts: dict[str, Any]) -> None:
 
 
 def is_finished(results: Path, job_name: str, stamp: str) -> bool:
-    """Whether the job finished under this stamp, and what is left of its outputs is whole."""
+    """Whether the job finished under this stamp and on today's corpus, and what is left of its outputs is whole."""
     facts = _read(record_file(results, job_name))
+    same_corpus = all(_origin(results / name) in (origin, None) for name, origin in facts.get("origins", {}).items())
+    return facts.get("stamp") == stamp and same_corpus and _are_whole(results, facts.get("outputs", {}))
+
+
+def _are_whole(results: Path, outputs: dict[str, dict[str, int]]) -> bool:
     try:
-        return facts.get("stamp") == stamp and all(
+        return all(
             (results / output / file).stat().st_size == size
-            for output, sizes in facts.get("outputs", {}).items()
+            for output, sizes in outputs.items()
             if (results / output).exists()
             for file, size in sizes.items()
         )

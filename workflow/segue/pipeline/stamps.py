@@ -44,5 +44,9 @@ class PlannedJob:
     def record_as_finished(self, outputs: list[Path]) -> None:
         """For `--touch`: take the outputs as they are, and keep what was measured when they were built."""
         if all(path.exists() for path in outputs):
-            facts = {"stamp": self.stamp, "outputs": records.output_sizes(self.results, outputs)}
+            facts = {
+                "stamp": self.stamp,
+                "origins": records.input_origins(self.results, self.built_inputs),
+                "outputs": records.output_sizes(self.results, outputs),
+            }
             records.amend(self.results, self.name, facts)
