@@ -15,7 +15,7 @@ from segue.data.corpus import Corpus
 from segue.data.parts import assemble
 from segue.sources.exports import read_export
 from segue.sources.matching import Matcher
-from segue.sources.playlist_table import PlaylistTable
+from segue.sources.tables.playlists import read_playlists
 
 TRACKS, ARTISTS, LENGTH, STEP = 2_200_000, 300_000, 66, 20_000
 
@@ -40,7 +40,7 @@ def write(folder: Path, playlists: str = "1000000") -> None:
 
 def ingest(folder: Path) -> None:
     started = time.perf_counter()
-    corpus = assemble([PlaylistTable.open(folder / "playlists.csv", {}).read()])
+    corpus = assemble([read_playlists(folder / "playlists.csv")])
     corpus.save(folder / "corpus")
     print(f"{corpus.playlist_lengths.sum():,} rows, {len(corpus.track_counts):,} tracks")
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20

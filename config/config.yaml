@@ -1,7 +1,7 @@
 # Defaults. Change them with --config key=value, or with --configfile and a file of your own.
 # `make config` writes this file from the typed settings in workflow/segue/.
 
-# The MPD's zip, a folder of slices, a table or a crawl. Unset: generated demo data.
+# The MPD's zip, a folder of slices, a table, a Parquet folder or a crawl. Unset: generated demo data.
 playlists: null
 # The challenge set, as JSON or its zip. Without it, all but the submissions is built.
 challenge: null

@@ -4,7 +4,7 @@ import polars as pl
 import pytest
 
 from segue.errors import InputError
-from segue.sources.delimited import Table
+from segue.sources.tables.table import Table
 
 ALIASES = {"id": ["track_id"], "name": ["track_name"]}
 CLEAN = 'track_id,track_name,n\n007,"Hey, ""You""",1\n7,NA,2\n8,12" mix,\n'
@@ -62,14 +62,13 @@ def test_rows_are_numbered_as_in_a_spreadsheet(tmp_path):
         ("t.csv", CLEAN + "9,a\n", "row 5: 2 cells"),
         ("t.csv", 'track_id,x\n1,"open\n2,b\n', "never closed"),
         ("t.csv", 'track_id,x\n1,"open\n2,b', "never closed"),
-        ("t.csv", 'track_id,track_name,x\n1,"open,a\n2,12",b\n', "row 2: the name .* never closed"),
+        ("t.csv", 'track_id,track_name,x\n1,"open,a\n2,12",b\n', "row 2: a quote is never closed"),
         ("t.csv", "track_id,Track ID\n1,2\n", "more than one column named track_id"),
-        ("t.csv", CLEAN.encode("utf-16"), "not UTF-8"),
-        ("t.csv", CLEAN.encode("utf-16-le"), "not UTF-8"),
-        pytest.param("t.csv", (CLEAN + "1,a,1\n" * 40_000 + "9,é,1\n").encode("cp1252"), "not UTF-8", id="late"),
+        ("t.csv", CLEAN.encode("utf-16-le"), "not text in UTF-8, UTF-16 or Windows-1252"),
+        ("t.csv", (CLEAN + "9,é,1\n").encode() + "9,é,1\n".encode("cp1252"), "not UTF-8 text throughout"),
         ("t.csv.gz", gzip.compress(CLEAN.encode(), mtime=0)[:-12], "cannot be read"),
         ("t.parquet", b"PAR1 cut short", "cannot be read"),
-        ("t.xlsx", b"PK", "not a CSV, TSV or Parquet"),
+        ("t.xlsx", b"PK\3\4", "not a CSV, TSV or Parquet"),
     ],
 )
 def test_bad_tables_are_refused_in_words(tmp_path, name, content, message):

@@ -124,10 +124,9 @@ def test_one_of_several_playlists(text):
     [
         (b"x" * (LARGEST_EXPORT + 1), "limit of .* bytes"),
         (b"a\n" * (MOST_TRACKS + 1), "limit of 20,000 tracks"),
-        ("Beyoncé - Halo".encode("cp1252"), "not UTF-8"),
         (b"PK\3\4", "unpack"),
         (account("Run")[:-9].encode(), "not a whole Playlist1.json"),
-        (TUNE.replace('"', "").encode(), "line 3: 8 cells"),
+        (TUNE.replace('"', "").encode(), "row 3: 8 cells"),
         (b"Track name,Album\nOne,X\n", "needs a column of track URIs"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

@@ -5,14 +5,15 @@ import pytest
 from segue.data.corpus import Corpus
 from segue.data.parts import assemble
 from segue.errors import InputError
-from segue.sources import delimited
-from segue.sources.playlist_table import PlaylistTable
+from segue.sources.tables import delimited
+from segue.sources.tables.playlists import read_playlists
+from segue.sources.tables.settings import ReadSettings
 from tests.support import snakemake, uri
 
 
 def corpus(folder, text, **columns):
     (folder / "t.csv").write_text(text)
-    return assemble([PlaylistTable.open(folder / "t.csv", columns).read()])
+    return assemble([read_playlists(folder / "t.csv", ReadSettings(columns=columns))])
 
 
 def lists(made):
@@ -55,8 +56,7 @@ def test_spotify_ids_become_uris_and_other_rows_are_counted(tmp_path, caplog):
     ids = [uri(1), f"{1:022d}", f"https://open.spotify.com/track/{2:022d}?si=x", "spotify:local:a:b:c:1", ""]
     made = corpus(tmp_path, "pid,track_uri\n" + "".join(f"1,{each}\n" for each in ids))
     assert lists(made) == {"1": [uri(1), uri(1), uri(2)]}
-    assert "1 rows skipped (local file)" in caplog.text
-    assert "1 rows skipped (no track)" in caplog.text
+    assert "1 playlist, 3 entries, 2 tracks, 2 rows skipped (no track: 1, local file: 1)" in caplog.text
 
 
 @pytest.mark.parametrize("header", ["trackname", "track"])
@@ -83,7 +83,7 @@ def test_the_config_names_columns(tmp_path):
         ("pid,track\n1,\n", {}, "no row with a track"),
         ("pid,track,pos\n1,2,1.000\n", {}, "'1.000' is not a plain whole number"),
         ("pid,track,pos\n1,2,\n", {}, "position is empty"),
-        ("pid,track,title\n1,2,One\n1,3,Two\n", {}, "row 3: the title 'Two'.*columns.track_name"),
+        ("pid,track,title\n1,1,One\n1,2,One\n1,3,Two\n", {}, "row 4: the title 'Two'.*columns.track_name"),
     ],
 )
 def test_bad_tables(tmp_path, text, columns, message):

@@ -23,6 +23,7 @@ dependencies:
       - polars==2.2.0
       - pyarrow==27.0.0
       - pydantic==2.14.4
+      - python-dateutil==4.0.0
       - pyyaml==6.0.5
       - rapidfuzz==4.0.1
       - requests==2.34.2

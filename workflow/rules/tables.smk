@@ -1,5 +1,7 @@
 # From the user's tables to Parquet on the corpus's ids.
 
+from segue.sources.tables.settings import ReadSettings
+
 if INPUTS.kind == "table":
 
     rule ingest_table:
@@ -17,7 +19,7 @@ if INPUTS.kind == "table":
         resources:
             **requests("ingest_table"),
         params:
-            columns=CONFIG["columns"],
+            settings=ReadSettings.of(CONFIG).model_dump(),
         script:
             "../scripts/ingest_table.py"
 

@@ -67,9 +67,27 @@ def _add_playlist(command: argparse.ArgumentParser, n: int) -> None:
     add("--title", metavar="TEXT", help="the playlist's title; it will do without a FILE")
     add("-n", type=int, default=n, help="how many to list (default: %(default)s)")
     add("--format", choices=("table", "csv", "json"), default="table", help="default: %(default)s")
-    add("--playlist", metavar="NAME", help="which one, by name or #number, if FILE holds several")
+    add("--playlist", metavar="NAME", help="which one, by name, id or #number, if FILE holds several")
     add("--length", type=int, metavar="N", help="how many tracks the finished playlist is to have")
     add("--positions", type=_numbers, metavar="0,4,9", help="where the given tracks stand in it, counted from 0")
+    _add_reading(command)
+
+
+def _add_reading(command: argparse.ArgumentParser) -> None:
+    """The options that `ReadSettings.of` takes."""
+    add = command.add_argument_group("if FILE is read wrongly").add_argument
+    meaning = "say which header a column has, such as track=ISRC; none leaves it unread; may be repeated"
+    add("--column", dest="columns", type=_pair, action="append", default=[], metavar="KEY=HEADER", help=meaning)
+    add("--encoding", metavar="NAME", help="default: UTF-8, UTF-16 or Windows-1252")
+    add("--skip-malformed", action="store_true", help="go on past rows that cannot be read, and list them")
+    add("--date-format", metavar="FORMAT", help="how dates are spelled, such as %%d/%%m/%%Y")
+
+
+def _pair(text: str) -> tuple[str, str]:
+    key, _, value = text.partition("=")
+    if not value:
+        raise argparse.ArgumentTypeError("give a column's key and its header, such as track=ISRC")
+    return key, value
 
 
 def _numbers(text: str) -> list[int]:

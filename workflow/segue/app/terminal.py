@@ -12,6 +12,8 @@ from segue.app.question import NO_EXPORT, Question
 from segue.app.results import find_results
 from segue.errors import InputError
 from segue.sources.exports import LARGEST_EXPORT, Export, read_export
+from segue.sources.tables.settings import ReadSettings
+from segue.sources.tables.table import Table
 
 MOST_LISTED = 50
 
@@ -20,7 +22,8 @@ def main(options: Namespace) -> None:
     advisor = Advisor(find_results(options.results), options.method, options.embedding, options.trust)
     if options.file is None and options.title is None:
         raise InputError("give a playlist: a FILE, - for standard input, or --title")
-    export = NO_EXPORT if options.file is None else _read(options.file, options.playlist)
+    settings = ReadSettings.of(vars(options) | {"columns": dict(options.columns)})
+    export = NO_EXPORT if options.file is None else _read(options.file, options.playlist, settings)
     question = Question(export, options.n, options.title, options.length, options.positions)
     answer = (advisor.continuation if options.command == "continue" else advisor.similar)(question)
     for remark in _remarks(answer, question, options.file is not None):
@@ -28,13 +31,15 @@ def main(options: Namespace) -> None:
     sys.stdout.buffer.write(FORMATS[options.format](answer).encode())
 
 
-def _read(file: str, playlist: str | None) -> Export:
+def _read(file: str, playlist: str | None, settings: ReadSettings) -> Export:
     """One byte past the limit is enough to refuse a file of any size."""
     if file == "-":
-        return read_export(sys.stdin.buffer.read(LARGEST_EXPORT + 1), "standard input", playlist)
+        return read_export(sys.stdin.buffer.read(LARGEST_EXPORT + 1), "standard input", playlist, settings)
+    if Path(file).is_dir():
+        return read_export(Table.open(file, {}), file, playlist, settings)
     try:
         with Path(file).open("rb") as stream:
-            return read_export(stream.read(LARGEST_EXPORT + 1), file, playlist)
+            return read_export(stream.read(LARGEST_EXPORT + 1), file, playlist, settings)
     except OSError as error:
         hint = "; give links in a file, or on standard input with -" if "spotify" in file and ":" in file else ""
         raise InputError(f"{file}: {error.strerror}{hint}") from None
@@ -44,6 +49,7 @@ def _remarks(answer: Answer, question: Question, has_file: bool) -> Iterator[str
     seeds, unused = answer.facts["seeds"], answer.facts["unused"]
     used = [seed for seed in seeds if seed["matched"]]
     named = [seed for seed in used if seed["matched"] == "name"]
+    yield from question.export.remarks
     yield from _some([f"line {s['line']} matched by name: {s['artist']} - {s['name']} ({s['uri']})" for s in named])
     yield from _some([f"line {s['line']} not used ({s['reason']}): {s['text']}" for s in unused])
     if has_file:

@@ -8,8 +8,10 @@ from segue.data.layout import Layout
 from segue.errors import InputError
 from segue.pipeline.folder import DEMO, source_of
 from segue.pipeline.internals import named_targets
+from segue.sources.kinds import kind_of
 from segue.sources.slices import challenge_file
 from segue.sources.spotify import checkpoint
+from segue.sources.tables.settings import ReadSettings
 
 PATH_KEYS = ("playlists", "challenge", "audio_features", "artist_genres")
 # In the order in which they run.
@@ -88,8 +90,8 @@ def _named_inputs(config: dict[str, Any], given: dict[str, Path]) -> Inputs:
     default = Path("results", "my_demo" if playlists and name == "demo" else name)
     results = _without_braces(Path(config["results"] or default).expanduser())
     if playlists:
-        kind = _kind(playlists)
-        titled = kind != "table" or _has_titles(playlists, config["columns"])
+        kind = kind_of(playlists)
+        titled = kind != "table" or _has_titles(playlists, config)
         if kind == "crawl":
             given = dict.fromkeys(checkpoint.supplies(playlists), playlists) | given
         crawled = {key: path for key, path in given.items() if key != "challenge" and checkpoint.is_crawl(path)}
@@ -138,14 +140,8 @@ def _crawled_table(key: str, folder: Path) -> Path:
     return folder / checkpoint.FILE
 
 
-def _kind(playlists: Path) -> str:
-    if checkpoint.is_crawl(playlists):
-        return "crawl"
-    return "mpd" if playlists.is_dir() or playlists.suffix.lower() in (".zip", ".json") else "table"
-
-
-def _has_titles(table: Path, columns: dict[str, str | None]) -> bool:
+def _has_titles(table: Path, config: dict[str, Any]) -> bool:
     # Imported here so that other sources start without polars.
-    from segue.sources.playlist_table import PlaylistTable
+    from segue.sources.tables.playlists import layout_of
 
-    return "title" in PlaylistTable.open(table, columns).places
+    return layout_of(table, ReadSettings.of(config)).has("title")

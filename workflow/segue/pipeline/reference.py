@@ -27,7 +27,7 @@ OWN_FILES = {
     "crawl": ["crawl_dir", "crawl"],
     "demo": ["demo"],
     "discover": ["discover"],
-    "tables": ["columns"],
+    "tables": ["columns", "encoding", "skip_malformed", "date_format"],
 }
 RANGE_WORDS = {"minimum": "at least", "exclusiveMinimum": "above", "maximum": "at most", "exclusiveMaximum": "below"}
 COMMENT_WIDTH = 114

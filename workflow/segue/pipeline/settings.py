@@ -7,6 +7,7 @@ from pydantic import Field
 from segue.embeddings.settings import Discover
 from segue.settings import Amount, BaseSettings, Count, Whole
 from segue.sources.spotify.settings import Settings as Crawl
+from segue.sources.tables.settings import ReadSettings
 
 Name = Annotated[str, Field(pattern=r"^[A-Za-z][A-Za-z0-9_]*$", strict=True)]
 Bounds = Annotated[list[Amount], Field(min_length=2, max_length=2)]
@@ -49,31 +50,6 @@ class Search(BaseSettings):
     {idf_knn: {neighbours: [100, 3000], smoothing: [0, 200]}}"""
 
 
-class Columns(BaseSettings):
-    playlist: str | None = None
-    """The playlist's id."""
-    track: str | None = None
-    """The track's id."""
-    title: str | None = None
-    """The playlist's title."""
-    position: str | None = None
-    """The track's place in the playlist."""
-    user: str | None = None
-    """The owner, which tells apart playlists that have only a title."""
-    followers: str | None = None
-    """How many follow the playlist."""
-    track_name: str | None = None
-    """The track's name."""
-    artist: str | None = None
-    """The artist's id."""
-    artist_name: str | None = None
-    """The artist's name."""
-    album: str | None = None
-    """The album's id."""
-    album_name: str | None = None
-    """The album's name."""
-
-
 class Cluster(BaseSettings):
     partition: str | None = None
     """The partition for all jobs."""
@@ -94,9 +70,9 @@ class Demo(BaseSettings):
     """Seeds all of the data."""
 
 
-class Config(BaseSettings):
+class Config(ReadSettings):
     playlists: str | None = None
-    """The MPD's zip, a folder of slices, a table or a crawl. Unset: generated demo data."""
+    """The MPD's zip, a folder of slices, a table, a Parquet folder or a crawl. Unset: generated demo data."""
     challenge: str | None = None
     """The challenge set, as JSON or its zip. Without it, all but the submissions is built."""
     audio_features: str | None = None
@@ -129,8 +105,6 @@ class Config(BaseSettings):
     {idf_knn_500: {method: idf_knn, neighbours: 500}, mine: {method: "mymodel:ALS"}}"""
     search: Search = Search()
     """The search for a method's settings on LARGE1."""
-    columns: Columns = Columns()
-    """The headers of a playlist table, where they are not the usual ones that docs/data.md lists."""
     cluster: Cluster = Cluster()
     """Where jobs go under --profile profiles/slurm. Unset: Slurm's default. None of these changes a result."""
     crawl_dir: Annotated[str, Field(min_length=1)] = "resources/crawl"

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import polars as pl
 
-from segue.sources.delimited import Table, either
+from segue.sources.tables.header import either
+from segue.sources.tables.table import Table
 
 COLUMNS = {"phrase": ["phrase"], "parent": ["parent"]}
 

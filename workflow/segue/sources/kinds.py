@@ -3,10 +3,13 @@
 from pathlib import Path
 
 from segue.sources.spotify import checkpoint
+from segue.sources.tables.folders import is_parquet_folder
 
 
 def kind_of(playlists: Path) -> str:
     """crawl, mpd or table."""
     if checkpoint.is_crawl(playlists):
         return "crawl"
+    if is_parquet_folder(playlists):
+        return "table"
     return "mpd" if playlists.is_dir() or playlists.suffix.lower() in (".zip", ".json") else "table"

@@ -11,8 +11,11 @@ import polars as pl
 
 from segue.data.corpus import Corpus
 from segue.errors import InputError
-from segue.sources.delimited import Table, either, present
 from segue.sources.keys import ARTIST_NAMES, NEEDED_FEATURES, TRACK_IDS, TRACK_NAMES, bare_id
+from segue.sources.tables.cells import present
+from segue.sources.tables.header import either
+from segue.sources.tables.lists import items
+from segue.sources.tables.table import Table
 from segue.text import name_key
 
 log = logging.getLogger(__name__)
@@ -55,7 +58,8 @@ def read_genres(path: Path) -> pl.DataFrame:
     if len(places) == 1:
         raise table.header.lacks(f"a column of artist ids ({either(GENRE_COLUMNS['id'])}) or names")
     rows = table.read(places, lists=["genres"]).drop("row")
-    return rows if rows["genres"].dtype.is_nested() else rows.with_columns(_genre_lists(rows["genres"]))
+    cells = rows["genres"] if rows["genres"].dtype.is_nested() else rows.select(present(pl.col("genres"))).to_series()
+    return rows.with_columns(items(cells, ",;|\n").cast(pl.List(pl.String)))
 
 
 def match_features(features: pl.DataFrame, corpus: Corpus, label: str) -> pl.DataFrame:
@@ -92,18 +96,3 @@ def _matched(rows: pl.DataFrame, known: pl.LazyFrame, kind: str, names: list[str
     example = known.select("uri").first().collect()["uri"]
     hint = f"the playlists have the likes of {example[0]!r}" if len(example) else f"the playlists name no {kind}s"
     raise InputError(f"{label} matches no {kind} of the playlists by {either(ways)}: it starts with {ours!r}; {hint}")
-
-
-def _genre_lists(cells: pl.Series) -> pl.Series:
-    """From Python, JSON or R lists of quoted genres, or plain ones between commas, semicolons or bars."""
-    text = present(pl.col("genres"))
-    quoted = text.str.extract_all(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\"""").list.eval(_unquoted(pl.element()))
-    plain = text.str.strip_chars("[]{}").str.extract_all(r"[^,;|\n]+")
-    lists = pl.when(text.str.contains(r"""^(?:c?[\[({]\s*)?['"]""")).then(quoted).otherwise(plain)
-    return cells.to_frame().select(genres=lists).to_series()
-
-
-def _unquoted(literal: pl.Expr) -> pl.Expr:
-    inner = literal.str.slice(1).str.head(-1)
-    decoded = pl.format('["{}"]', inner).str.json_path_match("$[0]")
-    return decoded.fill_null(inner.str.replace_all(r"\\(.)", "$1"))

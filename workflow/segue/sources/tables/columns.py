@@ -1,0 +1,52 @@
+"""The usual headers of a playlist table's columns, in order of preference. docs/data.md lists them too."""
+
+from segue.sources.keys import ALBUM_NAMES, ARTIST_NAMES, TRACK_IDS, TRACK_NAMES
+
+# These may stand over a playlist's title or over a track's name. Only the values tell.
+EITHER_NAME = ("title", "name", "titel", "titre", "título", "titolo", "nom", "nombre", "nome")
+PLURAL_TRACKS = (
+    "track_uris",
+    "track_ids",
+    "song_ids",
+    "item_ids",
+    "tids",
+    "uris",
+    "tracks",
+    "songs",
+    "items",
+    "tracklist",
+)
+PLURAL_NAMES = ("track_names", "track_titles", "song_names", "song_titles")
+# These may stand over ids, names or numbers.
+VAGUE_TRACKS = ("track", "song", "item", "tracks", "songs", "items", "tracklist")
+# These may stand over something else, such as a release date.
+VAGUE_DATES = ("timestamp", "ts", "datetime", "date", "created_at")
+OWNERS = ("owner", "owner_id", "playlist_owner")
+
+COLUMNS = {
+    "playlist": (
+        *("playlist_id", "pid", "playlist_pid", "playlist_uri", "playlist_url", "playlist_number", "playlist"),
+        *("list_id", "session_id"),
+    ),
+    "track": (*TRACK_IDS, "song_id", "item_id", "tid", "track", "song", "item", *PLURAL_TRACKS),
+    "title": ("playlist_name", "playlist_title", "name der playlist", "nom de la playlist", "nombre de la playlist"),
+    "position": ("position", "pos", "track_position", "playlist_position", "order"),
+    "user": ("user_id", "user", *OWNERS, "user_name"),
+    "followers": ("num_followers", "playlist_followers"),
+    "track_name": (*(name for name in TRACK_NAMES if name not in EITHER_NAME), *PLURAL_NAMES),
+    "artist": ("artist_uri", "artist_id", "artist_uris", "artist_ids"),
+    "artist_name": (*ARTIST_NAMES, "artist_name_1", "künstler", "interpret", "artiste", "artista"),
+    "album": ("album_uri", "album_id", "track_album_id", "album_uris", "album_ids"),
+    "album_name": (*ALBUM_NAMES, "album_names"),
+    "added_at": ("added_at", "date_added", "added", "added_on", "added_date", "played_at", *VAGUE_DATES),
+    "modified_at": ("modified_at", "last_modified", "last_modified_date", "updated_at", "last_updated", "last_edited"),
+    "duration": (
+        *("track_duration_ms", "duration_ms", "track_duration", "duration_s", "duration_sec", "duration_seconds"),
+        *("duration_min", "duration", "length", "time"),
+    ),
+}
+# All that marks a row as the header.
+KNOWN = COLUMNS | {"either": EITHER_NAME}
+
+ABOUT_TRACKS = ("track_name", "artist", "artist_name", "album", "album_name", "duration")
+DATES = ("added_at", "modified_at")

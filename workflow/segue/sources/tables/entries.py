@@ -1,0 +1,188 @@
+"""The one reader of playlist tables, be they a corpus, queries or a single export."""
+
+from collections import Counter
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import polars as pl
+
+from segue.data.rows import Flags, Ints
+from segue.errors import InputError
+from segue.sources.tables import identities, ordering
+from segue.sources.tables.batches import Batches
+from segue.sources.tables.catalogue import Catalogue
+from segue.sources.tables.cells import milliseconds, plain_ids
+from segue.sources.tables.columns import ABOUT_TRACKS, VAGUE_TRACKS
+from segue.sources.tables.faults import Faults
+from segue.sources.tables.header import column_key
+from segue.sources.tables.layout import TableLayout
+from segue.sources.tables.lists import list_separators
+from segue.sources.tables.settings import setting
+
+ABOUT_PLAYLISTS = ["user", "playlist", "title", "followers", "modified_at"]
+
+
+@dataclass
+class Entries:
+    """A table's playlists in the order of their first rows, and its tracks as it spells them.
+
+    playlists: pid, title, followers, modified_at (in milliseconds), row
+    tracks:    track (the id, or null), track_name, artist, artist_name, album, album_name, duration_ms, row
+    columns:   for each entry, in playlist order, its `playlist` and `track`; its `added_at` and `row` if needed
+    """
+
+    layout: TableLayout
+    faults: Faults
+    playlists: pl.DataFrame
+    tracks: pl.DataFrame
+    columns: dict[str, Ints]
+    left_out: Counter[str] = field(default_factory=Counter)
+    notes: list[str] = field(default_factory=list)
+    ordered_by: str | None = None
+
+    def keep(self, wanted: Flags | Ints | slice) -> None:
+        # One at a time, so that only one column is ever held twice.
+        for name in self.columns:
+            self.columns[name] = self.columns[name][wanted]
+
+    def summary(self, playlists: int, entries: int, tracks: int) -> str:
+        """How the table was read, in one line."""
+        layout = self.layout
+        columns = ", ".join(
+            f"{layout.header_of(c)!r} as {c}" for c in sorted(layout.places, key=layout.places.__getitem__)
+        )
+        lists = ", a list of tracks in each row" * (layout.separators is not None)
+        order = f", ordered by {self.ordered_by}" if self.ordered_by else ""
+        skipped = +(self.left_out + Counter(malformed=len(self.faults.skipped)))
+        counts = [counted(playlists, "playlist"), counted(entries, "entry", "entries"), counted(tracks, "track")]
+        counts.append(f"{counted(skipped.total(), 'row')} skipped")
+        reasons = f" ({', '.join(f'{reason}: {count:,}' for reason, count in skipped.items())})" * bool(skipped)
+        mended = f", {counted(self.faults.mended, 'row')} read despite odd quotes or missing cells" * bool(
+            self.faults.mended
+        )
+        source = f"{self.faults.label} ({layout.table.source.form})"
+        return f"{source}: {columns}{lists}{order}; {', '.join(counts)}{reasons}{mended}"
+
+
+def counted(count: int, one: str, many: str = "") -> str:
+    return f"{count:,} {one if count == 1 else many or f'{one}s'}"
+
+
+def read_entries(layout: TableLayout, most_entries: int | None = None) -> Entries:
+    label = layout.table.header.label
+    faults = Faults(label, layout.settings.skip_malformed)
+    groups = Catalogue(ABOUT_PLAYLISTS, "title" if layout.has("playlist") else None)
+    tracks = Catalogue(["track", *ABOUT_TRACKS], layout.witness if layout.has("track") else None)
+    pieces, count = dict[str, list[Ints]](), 0
+    for rows in Batches(layout, faults):
+        if (count := count + len(rows)) > (most_entries or count):
+            raise InputError(f"{label} is over the limit of {most_entries:,} rows")
+        found = {
+            "playlist": groups.add(rows, identities.playlist_key(rows)),
+            "track": tracks.add(rows, identities.track_key(rows, layout.partial)),
+        }
+        for name, values in (found | _numbers(rows, layout.partial)).items():
+            pieces.setdefault(name, []).append(values)
+    if not pieces:
+        raise InputError(f"{label} has no row with a track")
+
+    described, owned = tracks.table(), groups.table()
+    if layout.separators is None and layout.has("track"):
+        marks = list_separators(described["track"], False, layout.is_headed("track", VAGUE_TRACKS))
+        if marks is not None:
+            # The first list came after the rows that the layout was taken from.
+            return read_entries(replace(layout, separators=marks), most_entries)
+    columns = {name: np.concatenate(pieces.pop(name)) for name in list(pieces)}
+    entries = Entries(layout, faults, owned, _described(described, layout), columns)
+    entries.notes += identities.check_titles(groups.changes(owned), layout)
+    entries.notes += identities.check_songs(tracks.changes(described), len(described), layout)
+    _arrange(entries, owned.with_columns(pid=identities.playlist_ids(owned, layout)))
+    return entries
+
+
+def _numbers(rows: pl.DataFrame, partial: bool) -> dict[str, Ints]:
+    columns = {"row": rows["row"]} if partial or "position" in rows else {}
+    if "position" in rows:
+        columns["position"] = rows["position"].cast(pl.Int32, strict=False).fill_null(-1)
+    if "added_at" in rows:
+        columns["added_at"] = rows["added_at"].fill_null(ordering.NO_DATE)
+    return {name: values.to_numpy() for name, values in columns.items()}
+
+
+def _described(tracks: pl.DataFrame, layout: TableLayout) -> pl.DataFrame:
+    header = column_key(layout.header_of("duration")) if layout.has("duration") else ""
+    durations = milliseconds(tracks["duration"], header) if tracks["duration"].count() else pl.lit(None, pl.Int64)
+    ids = (identities.checked_ids(tracks, "track", layout), plain_ids(tracks["artist"]), plain_ids(tracks["album"]))
+    return tracks.with_columns(*ids, duration_ms=durations).drop("key", "duration")
+
+
+def _arrange(entries: Entries, groups: pl.DataFrame) -> None:
+    """From the rows' groups, of which a playlist has one for each spelling of its id, to playlists in order."""
+    facts = pl.col("title", "followers", "modified_at", "row").first(ignore_nulls=True)
+    entries.playlists = groups.sort("row").group_by("pid", maintain_order=True).agg(facts)
+    numbers = groups["pid"].replace_strict(entries.playlists["pid"], pl.int_range(len(entries.playlists), eager=True))
+    columns = entries.columns
+    columns["playlist"] = numbers.to_numpy().astype(np.int32)[columns["playlist"]]
+    within = None
+    if "position" in columns:
+        _settle_repeats(entries)
+        within, entries.ordered_by = columns.pop("position"), "position"
+    else:
+        _note_scattered_titles(entries)
+        if "added_at" in columns and (columns["added_at"] != ordering.NO_DATE).any():
+            within, entries.ordered_by = ordering.dates_to_sort_by(columns["playlist"], columns["added_at"]), "added_at"
+    if not entries.layout.partial:
+        columns.pop("row", None)
+    entries.keep(ordering.order_of(ordering.sort_keys(columns["playlist"], within)))
+
+
+def _settle_repeats(entries: Entries) -> None:
+    layout, columns = entries.layout, entries.columns
+    # Rows without a track need no position.
+    (held,) = np.nonzero(
+        entries.tracks.select(pl.any_horizontal(pl.col("track", "track_name").is_not_null())).to_series().to_numpy()
+    )
+    placed = None if len(held) == len(entries.tracks) else np.flatnonzero(np.isin(columns["track"], held))
+    given = (columns[name] if placed is None else columns[name][placed] for name in ("playlist", "position", "track"))
+    playlists, positions, tracks = given
+    if not (
+        found := ordering.repeats(playlists, positions, tracks, layout.by_title and layout.has("playlist", "title"))
+    ):
+        return
+    copies, restarted, unexplained = (
+        each if placed is None else placed[each] for each in (found.copies, found.restarted, found.unexplained)
+    )
+    if len(unexplained):
+        row, playlist, position = (int(columns[name][unexplained[0]]) for name in ("row", "playlist", "position"))
+        fault = f"row {row}: the playlist {entries.playlists['pid'][playlist]!r} has the position {position} twice"
+        if "position" not in layout.named:
+            raise InputError(
+                f"{entries.faults.label}, {fault}. If those are different playlists, set "
+                f"{setting('columns.playlist', 'HEADER')} or columns.user to what tells them apart. If the column "
+                "is no position, set columns.position to none; to let the rows' order settle ties, set it to "
+                f"{layout.header_of('position')}"
+            )
+        entries.notes.append(f"the rows' order settles {counted(len(unexplained), 'tie')} of position ({fault})")
+    if len(restarted):
+        firsts = restarted[np.unique(found.runs, return_index=True)[1]]
+        number = pl.int_range(2, pl.len() + 2).over("pid")
+        # Of a title's facts, only the first playlist's were kept.
+        later = entries.playlists[columns["playlist"][firsts]].select("title", pid=pl.format("{} (#{})", "pid", number))
+        later = later.with_columns(row=columns["row"][firsts])
+        columns["playlist"][restarted] = len(entries.playlists) + found.runs
+        playlists_by_row = pl.concat([entries.playlists, later], how="diagonal_relaxed").with_row_index().sort("row")
+        columns["playlist"] = np.argsort(playlists_by_row["index"].to_numpy()).astype(np.int32)[columns["playlist"]]
+        entries.playlists = playlists_by_row.drop("index")
+        entries.notes.append(f"the position starts again under a known title in {counted(len(later), 'playlist')}")
+    if len(copies):
+        entries.left_out["repeated row"] = len(copies)
+        entries.keep(~np.isin(np.arange(len(columns["track"])), copies))
+
+
+def _note_scattered_titles(entries: Entries) -> None:
+    playlists = entries.columns["playlist"]
+    if entries.layout.by_title and np.count_nonzero(playlists[1:] != playlists[:-1]) >= len(entries.playlists):
+        remedy = setting("columns.playlist", "HEADER")
+        entries.notes.append(
+            f"rows with one title count as one playlist, though others lie between; if that is wrong, set {remedy}"
+        )

@@ -1,0 +1,64 @@
+"""The ways in which programs quote cells. A row is read in the first way that gives it the header's width."""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import cache
+from typing import NamedTuple
+
+DOUBLED = r'(?:[^"]|"")*+'
+
+
+class Style(NamedTuple):
+    cell: re.Pattern[str]
+    unescape: Callable[[str], str]
+
+    def split(self, row: str) -> list[str] | None:
+        cells, start = [], 0
+        while found := self.cell.match(row, start):
+            cells.append(found["bare"] if found["quoted"] is None else self.unescape(found["quoted"]))
+            if not found["more"]:
+                return cells
+            start = found.end()
+        return None
+
+
+class Quoting(NamedTuple):
+    """`standard` is RFC 4180 with spaces allowed around quotes. `open` matches a row of it that ends within quotes."""
+
+    standard: Style
+    others: list[Style]
+    open: re.Pattern[str]
+
+    def readings(self, row: str) -> Iterator[list[str] | None]:
+        return (style.split(row) for style in self.others)
+
+
+@cache
+def quoting(separator: str) -> Quoting:
+    mark = re.escape(separator)
+    bare = rf'(?! *")[^{mark}\n]*'
+
+    def style(quoted: str, unescape: Callable[[str], str], bare: str = bare, after: str = " *") -> Style:
+        return Style(re.compile(rf'(?: *+"(?P<quoted>{quoted})"{after}|(?P<bare>{bare}))(?P<more>{mark}|\Z)'), unescape)
+
+    backslashed = style(r'(?:[^"\\]|\\.)*+', lambda cell: re.sub(r'\\(["\\])', r"\1", cell))
+    # Where nothing is escaped, a quote closes its cell only if the next quote opens another.
+    unescaped = style(".*?", _undoubled_if_all_are, after=rf'(?=\Z|{mark}(?:[^"]*{mark})?"|{mark}[^"]*\Z)')
+    # Such as "Weird Al" Yankovic, between tabs.
+    unquoted = style(DOUBLED, _undoubled, bare=rf'(?:[^"{mark}]*+"[^"{mark}]*+")++[^"{mark}]*+|{bare}')
+    still_open = re.compile(rf'(?:(?: *+"{DOUBLED}" *+|{bare}){mark})*+ *+"{DOUBLED}\Z')
+    return Quoting(style(DOUBLED, _undoubled), [backslashed, unescaped, unquoted], still_open)
+
+
+def plain_cell(separator: str) -> str:
+    """A pattern for a cell of one line that every CSV parser reads alike."""
+    mark = f"\\x{ord(separator):02x}"
+    return rf'(?:"(?:[^"\n]|"")*"| *(?:[^"{mark}\n ][^{mark}\n]*)?)'
+
+
+def _undoubled(cell: str) -> str:
+    return cell.replace('""', '"')
+
+
+def _undoubled_if_all_are(cell: str) -> str:
+    return _undoubled(cell) if re.fullmatch(DOUBLED, cell) else cell
