@@ -123,7 +123,7 @@ def test_bad_questions(client, body, message):
 def test_other_refusals_are_json_too(client):
     replies = [
         client.get("/api/tracks?q=a&n=many"),
-        client.post("/api/match", data="Beyoncé - Halo".encode("cp1252")),
+        client.post("/api/match", data=b"date,amount\n2026-03-01,4.20"),
         client.get(f"/api/playlists/{len(LISTS)}"),
         client.get("/api/continue"),
         client.post("/api/match", data=b"x" * (LARGEST_EXPORT + 1)),
