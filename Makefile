@@ -25,7 +25,7 @@ lint: .venv/installed
 	ruff check .
 	ruff format --check .
 	mypy
-	snakefmt --check Snakefile workflow/Snakefile workflow/rules
+	snakefmt --check Snakefile workflow/stages.smk workflow/rules
 	snakemake --lint
 
 .venv/installed: pyproject.toml constraints.txt

@@ -8,7 +8,7 @@ min_version("9.27")
 # As a module, the rules keep their variables and wildcard constraints from a Snakefile that includes this one.
 module segue_rules:
     snakefile:
-        "workflow/Snakefile"
+        "workflow/stages.smk"
     config:
         config
 

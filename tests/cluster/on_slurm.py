@@ -10,6 +10,8 @@ from tests.support import ROOT, planned, snakemake
 
 RESULTS = "the $results"
 METHODS = ["switch", "main", "creative"]
+# The smallest that has two slices, and enough playlists to train the ranker on.
+DEMO = "demo={playlists: 2000, challenge: 50}"
 CLUSTER = "cluster={partition: work, gpu_partition: graphics, gpu_model: pretend}"
 SLURM = [
     *("--profile", ROOT / "profiles/slurm"),
@@ -52,7 +54,7 @@ def folder(tmp_path):
 
 
 def test_the_demo_gives_the_submissions_of_a_local_run(folder):
-    everything = run_of("report.html", config=["slices_per_batch=2"])
+    everything = run_of("report.html", config=[DEMO, "slices_per_batch=1"])
     _, jobs = through_slurm(folder, *everything)
     assert {(job.state, job.partition) for job in jobs} == {("COMPLETED", "work")}
     comments = " ".join(job.comment for job in jobs)
@@ -63,7 +65,7 @@ def test_the_demo_gives_the_submissions_of_a_local_run(folder):
 
     shutil.move(folder / RESULTS, folder / "cluster")
     targets = [f"submissions/{method}.csv.gz" for method in METHODS]
-    snakemake(folder, *run_of(*targets, config=["shards=2"]))
+    snakemake(folder, *run_of(*targets, config=[DEMO, "shards=2"]))
     for target in targets:
         assert (folder / "cluster" / target).read_bytes() == (folder / RESULTS / target).read_bytes(), target
 

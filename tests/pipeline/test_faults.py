@@ -60,12 +60,14 @@ def test_a_bug_is_no_fault_of_the_machine():
 
 JOB = """
 import os, signal, types
+from segue.pipeline import ROOT
 from segue.pipeline.job import job
 class Named(dict):
     def __iter__(self): return iter(self.values())
 params = types.SimpleNamespace(results=".", job_name="fit", stamp="s")
 snakemake = types.SimpleNamespace(
-    rule="fit", params=params, log=["log"], input=Named(), output=Named(model="model"), wildcards={}, threads=1
+    rule="fit", params=params, log=["log"], input=Named(), output=Named(model="model"), wildcards={}, threads=1,
+    scriptdir=ROOT / "workflow/scripts",
 )
 with job() as run:
     run.output.model.write_text("half")

@@ -94,8 +94,28 @@ def test_a_prefix_is_refused(folder):
 
 
 def test_a_shared_config_gives_its_block_or_else_the_known_keys():
-    assert own_config({"segue": {"threads": 1}, "samples": "mine.tsv"}, shared=True) == {"threads": 1}
-    assert own_config({"threads": 1, "genome": "hg38"}, shared=True) == {"threads": 1}
-    assert own_config({"genome": "hg38"}, shared=False) == {"genome": "hg38"}
-    with pytest.raises(InputError, match="playlist: did you mean playlists"):
+    assert own_config({"segue": {"threads": 1}, "samples": "mine.tsv"}, shared=True)["threads"] == 1
+    assert own_config({"threads": 1, "genome": "hg38"}, shared=True)["threads"] == 1
+    with pytest.raises(InputError, match="unknown config key genome"):
+        own_config({"genome": "hg38"}, shared=False)
+    with pytest.raises(InputError, match="did you mean playlists"):
         own_config({"playlist": "mine.csv"}, shared=True)
+    with pytest.raises(InputError, match=r"key samples.*put segue's keys in a block"):
+        own_config({"samples": "mine.tsv"}, shared=True)
+
+
+def test_two_modules_build_two_folders_in_one_run(folder):
+    modules = [
+        f'module {name}:\n    snakefile: "{ROOT}/Snakefile"\n'
+        f'    config: {{"playlists": "playlists.csv", "results": "{name}"}}\nuse rule * from {name} as {name}_*\n'
+        for name in ("one", "two")
+    ]
+    (folder / "Snakefile").write_text("".join(modules))
+    snakemake(folder, "one/corpora/full", "two/corpora/full", root=folder)
+    assert all((folder / name / "jobs/ingest_table.json").stat().st_size for name in ("one", "two"))
+
+
+def test_a_clones_rules_are_refused_an_installed_library(folder, site):
+    (folder / "Snakefile").write_text(f"import segue\n{FROM_A_CLONE['include']}")
+    printed = snakemake(folder, "-n", root=folder, env={"PYTHONPATH": str(site)}, fails=True)
+    assert "would run with the library of another copy" in printed

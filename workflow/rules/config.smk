@@ -5,7 +5,6 @@ from pathlib import Path
 from segue.errors import InputError
 from segue.methods import available, declared
 from segue.pipeline import ROOT
-from segue.pipeline.config import load_config
 from segue.pipeline.folder import check_owner, check_run
 from segue.pipeline.importing import own_config, share_import_path
 from segue.pipeline.inputs import absolute, find_inputs
@@ -17,7 +16,7 @@ from segue.pipeline.targets import check_targets
 with plain_errors():
     SNAKEMAKE = Snakemake(workflow)
     share_import_path()
-    CONFIG = load_config(ROOT, own_config(SNAKEMAKE.config, SNAKEMAKE.shares_config))
+    CONFIG = own_config(SNAKEMAKE.config, SNAKEMAKE.shares_config)
     INPUTS = find_inputs(CONFIG)
     RESULTS = INPUTS.results
     if not SNAKEMAKE.in_remote_job:

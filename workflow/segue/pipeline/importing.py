@@ -10,25 +10,25 @@ from typing import Any
 from segue.errors import InputError
 from segue.pipeline import PACKAGE, ROOT
 from segue.pipeline.config import load_config
+from segue.pipeline.settings import Config
 
 BLOCK = "segue"
-# A foreign key this much like one of segue's is taken for a slip, such as `playlist`.
+# A foreign key this much like one of segue's is refused as a slip, such as `playlist`, rather than ignored.
 LIKELY_SLIP = 0.9
 
 
 def own_config(config: dict[str, Any], shared: bool) -> dict[str, Any]:
-    """segue's part of a config that may be `shared` with an importer: its block, or else its keys."""
+    """segue's checked part of a config that may be `shared` with an importer: its block, or else its keys."""
     if not shared:
-        return config
+        return load_config(ROOT, config)
     if BLOCK in config:
-        return config[BLOCK] or {}
-    known = list(load_config(ROOT, {}))
-    for key in config.keys() - known:
-        if alike := difflib.get_close_matches(str(key), known, 1, LIKELY_SLIP):
-            raise InputError(
-                f"config key {key}: did you mean {alike[0]}? If it is your own, put segue's keys under `{BLOCK}:`"
-            )
-    return {key: config[key] for key in known if key in config}
+        return load_config(ROOT, config[BLOCK] or {})
+    known = list(Config.model_fields)
+    ours = {key: value for key, value in config.items() if difflib.get_close_matches(str(key), known, 1, LIKELY_SLIP)}
+    try:
+        return load_config(ROOT, ours)
+    except InputError as error:
+        raise InputError(f"{error} (If that key is your own, put segue's keys in a block named {BLOCK}.)") from None
 
 
 def share_import_path() -> None:

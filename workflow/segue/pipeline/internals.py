@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from segue.errors import InputError
-from segue.pipeline import ROOT
+from segue.pipeline import ROOT, SNAKEFILE
 from segue.pipeline.machine import limit_threads
 from segue.pipeline.stamps import PlannedJob
 
@@ -77,8 +77,7 @@ class Snakemake:
         self._workflow, self._module = workflow, workflow.modifier
         self._importers_target = workflow.default_target
         self._watching = False
-        own_files = [(ROOT / name).resolve() for name in ("Snakefile", "workflow/Snakefile")]
-        self.imported = Path(workflow.main_snakefile).resolve() not in own_files
+        self.imported = Path(workflow.main_snakefile).resolve() != Path(SNAKEFILE).resolve()
         self.in_remote_job: bool = workflow.remote_exec
         # Snakemake knows its executor only later, but a limit on nodes is what every remote one needs.
         on_one_machine = workflow.is_main_process and workflow.nodes is None

@@ -18,6 +18,7 @@ from types import SimpleNamespace
 from typing import Any
 
 from segue.errors import InputError
+from segue.pipeline import ROOT
 from segue.pipeline.faults import described, known_cause
 from segue.pipeline.folder import check_run
 from segue.pipeline.records import input_origins, output_sizes, record_file
@@ -45,6 +46,7 @@ def job() -> Iterator[Job]:
     inputs = {name: Path(f) if isinstance(f, str) else list(map(Path, f)) for name, f in snakemake.input.items()}
     try:
         _start_log(Path(snakemake.log[0]))
+        _check_library(Path(snakemake.scriptdir))
         record.parent.mkdir(parents=True, exist_ok=True)
         with record.open("a") as open_record:
             # A job can outlive a killed workflow: wait for it rather than share its files.
@@ -77,6 +79,12 @@ def _staged(outputs: dict[str, Path]) -> Iterator[SimpleNamespace]:
     finally:
         for path in staged.values():
             shutil.rmtree(path.parent, ignore_errors=True)
+
+
+def _check_library(scripts: Path) -> None:
+    """Otherwise the stamp would vouch for code that never ran."""
+    if not scripts.samefile(ROOT / "workflow/scripts"):
+        raise InputError(f"the jobs of {scripts.parent} find another segue first, in {ROOT}; uninstall that one")
 
 
 def _start_log(path: Path) -> None:

@@ -1,4 +1,5 @@
-# The config, what the rules share, and then one file a stage.
+# The config, what the rules share, and then one file a stage. Snakemake puts this file's folder on
+# Python's path, which is how the rules of a clone find its library.
 
 
 include: "rules/config.smk"
