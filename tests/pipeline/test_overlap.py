@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import polars as pl
 import pytest
 
 from segue.errors import InputError
@@ -92,3 +93,11 @@ def test_the_workflow_refuses_before_any_job(tmp_path):
     )
     assert printed.splitlines()[-1].startswith("segue: audio_features: a run may delete")
     assert features.read_text() == TABLE
+
+
+def test_a_parquet_folder_may_not_hold_the_results(check):
+    Path("table").mkdir()
+    pl.read_csv(TABLE.encode()).write_parquet("table/part-0.parquet")
+    check({"playlists": "table"})
+    with pytest.raises(InputError, match="would be read as a part of it"):
+        check({"playlists": "table", "results": "table/out"})
