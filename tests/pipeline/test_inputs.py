@@ -1,8 +1,9 @@
+import polars as pl
 import pytest
 
 from segue.errors import InputError
 from segue.pipeline.inputs import find_inputs
-from tests.support import write_challenge, write_slice
+from tests.support import planned, snakemake, write_challenge, write_slice
 
 
 def test_a_challenge_folder_stands_for_its_file_so_that_a_change_is_seen(defaults, tmp_path):
@@ -30,3 +31,14 @@ def test_a_path_with_braces_is_refused(defaults, tmp_path, key):
 def test_what_cannot_be_read_is_refused(defaults, changes, message):
     with pytest.raises(InputError, match=message):
         find_inputs(defaults | changes)
+
+
+def test_a_parquet_folder_is_read_checksummed_and_read_again_when_a_file_changes(tmp_path):
+    table = pl.DataFrame({"playlist_id": [1, 1, 2, 2], "track_id": list("abbc"), "day": [1, 1, 2, 2]})
+    table.write_parquet(tmp_path / "table", partition_by="day")
+    arguments = ["--config", "playlists=table", "results=out", "--", "out/report/checksums.parquet"]
+    snakemake(tmp_path, *arguments)
+    assert pl.read_parquet(tmp_path / "out/report/checksums.parquet")["files"].to_list() == [2]
+    assert not planned(tmp_path, *arguments)
+    next((tmp_path / "table/day=2").iterdir()).unlink()
+    assert "ingest_table" in planned(tmp_path, *arguments)

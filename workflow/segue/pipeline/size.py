@@ -7,6 +7,7 @@ from typing import Any
 from segue.pipeline.inputs import Inputs
 from segue.sources.slices import batches
 from segue.sources.spotify import checkpoint
+from segue.sources.tables.folders import parquet_files
 
 # The MPD's averages.
 PLAYLIST_ENTRIES = 66.35
@@ -29,6 +30,8 @@ def estimated_entries(inputs: Inputs, config: dict[str, Any]) -> float:
 
 
 def table_rows(table: Path) -> float:
+    if table.is_dir():
+        return sum(_parquet_values(table / file.name) for file in parquet_files(table))
     with table.open("rb") as file:
         head = file.read(SAMPLED_BYTES)
     if head.startswith(b"PAR1"):
@@ -44,6 +47,9 @@ def _parquet_values(table: Path) -> int:
     """Values rather than rows, because a row may hold a playlist's list of tracks."""
     from pyarrow.parquet import read_metadata
 
-    metadata = read_metadata(table)
+    try:
+        metadata = read_metadata(table)
+    except (OSError, ValueError):
+        return 0  # Ingestion says what is wrong with it.
     groups = map(metadata.row_group, range(metadata.num_row_groups))
     return sum(max(group.column(place).num_values for place in range(group.num_columns)) for group in groups)

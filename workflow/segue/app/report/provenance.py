@@ -11,6 +11,7 @@ import polars as pl
 
 from segue.hashing import file_checksum
 from segue.sources.slices import list_files
+from segue.sources.tables.folders import parquet_files
 
 PACKAGES = (
     *("segue", "snakemake", "numpy", "scipy", "polars", "numba", "implicit", "optuna"),
@@ -24,11 +25,11 @@ def versions() -> pl.DataFrame:
 
 
 def checksums(inputs: Mapping[str, Path], threads: int) -> pl.DataFrame:
-    """Each input's SHA-256. A folder's is that of its slices' checksums, one a line, in the order of their paths."""
+    """Each input's SHA-256. A folder's is that of its files' checksums, one a line, in the order of their paths."""
     rows = []
     with ThreadPoolExecutor(threads) as pool:
         for key, path in inputs.items():
-            files = [path / file.name for file in list_files(path)] if path.is_dir() else [path]
+            files = [path / file.name for file in list_files(path) or parquet_files(path)] if path.is_dir() else [path]
             sums = list(pool.map(file_checksum, files))
             listing = "".join(f"{each}\n" for each in sums)
             checksum = hashlib.sha256(listing.encode()).hexdigest() if path.is_dir() else sums[0]
