@@ -27,13 +27,17 @@ BATCH = 5000
 
 @dataclass(frozen=True, repr=False)
 class Recommender:
-    """`stored` holds the model or hybrid of `method` and of each of its parts, and `settings` their settings."""
+    """`stored` holds the model or hybrid of `method` and of each of its parts, and `settings` their settings.
+
+    `columns` are the headers that were named for the corpus's table. They serve for tables of queries too.
+    """
 
     corpus: Corpus
     method: str
     stored: dict[str, Any]
     popularity: Popularity
     settings: dict[str, Any] = field(default_factory=dict)
+    columns: dict[str, str] = field(default_factory=dict)
 
     def __repr__(self) -> str:
         return f"<segue {self.method} on {self.corpus.size:,} playlists of {len(self.corpus.track_counts):,} tracks>"
@@ -52,7 +56,7 @@ class Recommender:
         from segue.sources.reading import read_queries
 
         depth = min(_count(n), len(self.corpus.track_counts))
-        playlist_ids, batches = read_queries(queries, self.corpus, BATCH, **reading)
+        playlist_ids, batches = read_queries(queries, self.corpus, BATCH, self.columns, **reading)
         with tqdm(desc="recommending", total=len(playlist_ids), unit="playlist", delay=5, mininterval=5) as progress:
             done = 0
             for batch in batches:
@@ -69,7 +73,7 @@ class Recommender:
 
     def save(self, folder: Path | str) -> None:
         """Write a folder for `segue.load`. It must be new, empty, or hold nothing but a saved model."""
-        with saved.replacing(Path(folder).expanduser(), self.method) as layout:
+        with saved.replacing(Path(folder).expanduser(), method=self.method, columns=self.columns) as layout:
             self.corpus.save(layout.corpus())
             layout.record_kinds({name: not isinstance(value, Hybrid) for name, value in self.stored.items()})
             for name, value in self.stored.items():
@@ -110,7 +114,8 @@ def load(
     layout, trust = Layout(Path(results).expanduser()), [trust] if isinstance(trust, str) else trust
     if not layout.corpus(fitted_to).exists():
         raise InputError(f"{results} holds no corpus; name a saved model, or a folder that the workflow has built")
-    corpus, method = Corpus.load(layout.corpus(fitted_to)), method or saved.method_in(layout) or "main"
+    corpus, facts = Corpus.load(layout.corpus(fitted_to)), saved.facts_of(layout)
+    method = method or facts.get("method", "main")
     stored, settings, pending = dict[str, Any](), dict[str, Any](), {method}
     while pending:
         name = pending.pop()
@@ -125,7 +130,7 @@ def load(
         settings[name] = store.read_manifest(folder)["settings"]
         if isinstance(stored[name], Hybrid):
             pending |= set(stored[name].parts) - set(stored)
-    return Recommender(corpus, method, stored, Popularity.fit(corpus), settings)
+    return Recommender(corpus, method, stored, Popularity.fit(corpus), settings, facts.get("columns", {}))
 
 
 def _count(n: Any) -> int:

@@ -15,13 +15,8 @@ from segue.errors import InputError
 FORMAT = 1
 
 
-def method_in(layout: Layout) -> str | None:
-    """The method of a saved model. A results folder has none."""
-    return _contents(layout).get("method")
-
-
 @contextmanager
-def replacing(folder: Path, method: str) -> Iterator[Layout]:
+def replacing(folder: Path, **facts: object) -> Iterator[Layout]:
     """A new folder to write to. Only when that succeeds does it take the place of `folder`."""
     try:
         target = folder.resolve()
@@ -31,7 +26,7 @@ def replacing(folder: Path, method: str) -> Iterator[Layout]:
         try:
             draft = Layout(work / "new")
             yield draft
-            draft.saved_model.write_text(json.dumps({"format": FORMAT, "method": method, "files": _files(draft)}))
+            draft.saved_model.write_text(json.dumps({"format": FORMAT, **facts, "files": _files(draft)}))
             _check_replaceable(target)
             _swap(draft.root, target, work / "old")
         finally:
@@ -57,7 +52,7 @@ def _check_replaceable(folder: Path) -> None:
         raise InputError(f"{folder} holds the working directory; save the model in a folder of its own")
     layout = Layout(folder)
     try:
-        listed = _contents(layout).get("files", [])
+        listed = facts_of(layout).get("files", [])
     except InputError:
         listed = []
     ours = {*listed, layout.saved_model.name} if listed else set()
@@ -65,7 +60,8 @@ def _check_replaceable(folder: Path) -> None:
         raise InputError(f"{folder} holds {others[0]}, which is no part of a saved model; name a new or empty folder")
 
 
-def _contents(layout: Layout) -> dict[str, Any]:
+def facts_of(layout: Layout) -> dict[str, Any]:
+    """What a saved model says of itself. A results folder says nothing."""
     if not layout.saved_model.exists():
         return {}
     with store.reading(layout.saved_model) as file:
