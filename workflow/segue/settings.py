@@ -31,9 +31,12 @@ class BaseSettings(BaseModel):
 
     @field_validator("*", mode="before")
     @classmethod
-    def _read_exponents(cls, value: Any, info: ValidationInfo) -> Any:
-        """YAML leaves 1e3 as text, which pydantic does not take for a whole number."""
-        if isinstance(value, str) and "e" in value.lower() and cls.model_fields[str(info.field_name)].annotation is int:
+    def _read_numbers(cls, value: Any, info: ValidationInfo) -> Any:
+        """YAML leaves 1e3 as text, which pydantic would not take for a whole number. It would take true for 1."""
+        kind = cls.model_fields[str(info.field_name)].annotation
+        if kind in (int, float) and isinstance(value, bool):
+            raise ValueError(f"{value} is not a number")
+        if kind is int and isinstance(value, str) and "e" in value.lower():
             with suppress(ValueError):
                 return float(value)
         return value
