@@ -31,7 +31,7 @@ def as_text(cells: pl.Series) -> pl.Series:
     if cells.dtype == pl.Duration:
         return cells.dt.total_milliseconds().cast(pl.String)
     if cells.dtype == pl.Binary:
-        cells = _binary_as_text(cells)
+        cells = _binary_as_text(cells).alias(cells.name)
     elif cells.dtype == pl.Object:
         cells = pl.Series(cells.name, [None if cell is None else str(cell) for cell in cells], pl.String)
     text = cells.cast(pl.String).str.strip_chars()

@@ -234,7 +234,7 @@ class TableLayout:
         rows = self._entries(vague=place).drop_nulls("vague")
         lists, names = rows["list"].n_unique(), rows.select("list", "vague").n_unique()
         if "track" not in rows:
-            return self.has("artist_name") or not self.partial or (self.has("playlist", "title") and names > lists)
+            return self.has("artist_name") or (self.has("playlist", "title") and names > lists)
         tracks = rows.select("list", "track").n_unique()
         if tracks == lists:
             return self.has("title") or (self.partial and not self.has("playlist"))
