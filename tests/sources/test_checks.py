@@ -37,6 +37,11 @@ NAMED = {"1": ["A - One", "B - Two"], "2": ["C - Six"]}
         ("pid,user,track_id\n1,u,a\n1,,b\n", {"1": ["a", "b"]}),
         ("pid,pos,track_id\n1,0,a\n1,1,b\n1,0,a\n1,1,b\n", {"1": ["a", "b"]}),
         ("name,pos,track_id\nx,1,a\nx,2,b\nx,1,a\nx,2,c\n", {"x": ["a", "b"], "x (#2)": ["a", "c"]}),
+        ("pid,track_id\n1,5\nTotal,5\n", {"1": ["5"]}),
+        ("name,song\nK\xfcche,a b\nKu\u0308che,a\xa0b\n", {"Küche": ["a b", "a b"]}),
+        ('playlist,artists,songs\nx,A,"Hello, Goodbye"\nx,A,Help\n', {"x": ["A - Hello, Goodbye", "A - Help"]}),
+        ("pid,track_id,artist\n1,Hello,A\n2,Hello,B\n", {"1": ["A - Hello"], "2": ["B - Hello"]}),
+        ("pid,track_id,time\n1,a,1600000009\n1,b,1600000001\n", {"1": ["b", "a"]}),
         ("pid,track_id\n1.0,007\n1,7.0\n", {"1": ["007", "7"]}),
         ("pid,track_id\n1,1.0\n1,1.1\n1,1\n", {"1": ["1.0", "1.1", "1"]}),
         ("pid,track_id\n1,a|x\n1,b|y\n", {"1": ["a|x", "b|y"]}),
@@ -159,6 +164,9 @@ def test_the_order_of_day_and_month_may_show_far_down(tmp_path, monkeypatch):
         ("Duration (ms)", "222,000"),
         ("duration", "222000"),
         ("duration", "222"),
+        ("duration_ms", "222.000"),
+        ("duration", "222 s"),
+        ("Time", "222"),
         ("Length", "3:42"),
         ("duration_min", "3.7"),
     ],
@@ -166,6 +174,13 @@ def test_the_order_of_day_and_month_may_show_far_down(tmp_path, monkeypatch):
 def test_durations(header, cell):
     corpus = corpus_from(pl.DataFrame({"pid": [1], "track_id": ["a"], header: [cell]}))
     assert corpus.tracks.collect()["duration_ms"].to_list() == [222_000]
+
+
+def test_a_playlists_own_figures_are_not_taken_for_its_tracks(tmp_path):
+    rows = "1,a,400000,2020-01-01,2021-01-01\n1,b,400000,2020-01-01,2021-03-03\n2,c,9000,2020-05-05,\n"
+    corpus = corpus_from(written(tmp_path, "pid,track_id,duration_ms,created_at,updated_at\n" + rows))
+    assert (corpus.tracks.collect()["duration_ms"].count(), corpus.added_at) == (0, None)
+    assert corpus.playlists.collect()["modified_at"].to_list() == [1614729600, None]
 
 
 def test_one_line_says_how_it_was_read_and_skipped_rows_are_listed(tmp_path, caplog):

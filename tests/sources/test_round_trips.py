@@ -28,8 +28,8 @@ WORDS = [
     "AC\\DC",
     "[live]",
     "1979",
-    "–",
-]  # noqa: RUF001
+    "\u2013",
+]
 SEEDS = range(3)
 DATES = [
     lambda at: at.isoformat(),

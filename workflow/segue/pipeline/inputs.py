@@ -91,6 +91,10 @@ def _named_inputs(config: dict[str, Any], given: dict[str, Path]) -> Inputs:
     results = _without_braces(Path(config["results"] or default).expanduser())
     if playlists:
         kind = kind_of(playlists)
+        if kind == "table" and playlists.is_dir() and results.resolve().is_relative_to(playlists):
+            raise InputError(
+                f"results={results} lies in the Parquet folder {playlists} and would be read as a part of it"
+            )
         titled = kind != "table" or _has_titles(playlists, config)
         if kind == "crawl":
             given = dict.fromkeys(checkpoint.supplies(playlists), playlists) | given

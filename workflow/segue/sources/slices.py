@@ -48,7 +48,7 @@ def batches(source: Path, slices_per_batch: int) -> dict[int, list[File]]:
         match = SLICE_NAME.fullmatch(Path(file.name).name)
         found[int(match[1]) // (SLICE_SIZE * slices_per_batch) if match else 0].append(file)
     if not found:
-        raise InputError(f"{source} holds no MPD slices (files named mpd.slice.A-B.json)")
+        raise InputError(f"{source} holds no MPD slices (files named mpd.slice.A-B.json) and no Parquet files")
     return dict(sorted(found.items()))
 
 

@@ -22,12 +22,12 @@ from segue.sources.exports.entries import (
 )
 from segue.sources.exports.m3u import is_m3u, m3u_playlists
 from segue.sources.exports.pasted import check_pasted, pasted, unknown_format
-from segue.sources.exports.tabular import export_layout, table_playlists
+from segue.sources.exports.tabular import is_a_table, table_playlists
 from segue.sources.exports.xml_files import xml_form, xml_playlists
 from segue.sources.tables.decoding import Decoder
 from segue.sources.tables.entries import counted
 from segue.sources.tables.faults import Skipped
-from segue.sources.tables.layout import TableLayout
+from segue.sources.tables.guessing import known_headers
 from segue.sources.tables.settings import DEFAULTS, ReadSettings
 from segue.sources.tables.table import GZIP_MARK, PARQUET_MARK, Table, explained, refuse_other_kinds
 
@@ -42,7 +42,9 @@ def read_export(
     """`name` is the file's, for messages. `playlist` picks one from a file that holds several."""
     label = name or "the export"
     with explained(label):
-        playlists, remarks = _table(data, settings) if isinstance(data, Table) else _playlists(data, label, settings)
+        playlists, remarks = (
+            table_playlists(data, settings) if isinstance(data, Table) else _playlists(data, label, settings)
+        )
         title, found, _ = _chosen(playlists, playlist, label)
         entries = [each._replace(text=each.text[:LONGEST_TEXT]) for each in _limited(found, label)]
     tracks, skipped = [e for e in entries if isinstance(e, Wanted)], [e for e in entries if isinstance(e, Skipped)]
@@ -63,9 +65,9 @@ def _playlists(data: bytes, label: str, settings: ReadSettings) -> tuple[list[Pl
     if data.startswith(GZIP_MARK):
         raise InputError(f"{label} is an archive: unpack it")
     refuse_other_kinds(data, label)
-    decoder, aliases = Decoder(label, settings.encoding), TableLayout.aliases(settings)
+    decoder, aliases = Decoder(label, settings.encoding), known_headers(settings)
     if data.startswith(PARQUET_MARK):
-        return _table(Table.of_bytes(data, decoder, aliases), settings)
+        return table_playlists(Table.of_bytes(data, decoder, aliases), settings)
     text = b"".join(decoder.blocks(BytesIO(data), LARGEST_EXPORT)).decode()
 
     def told(form: str, playlists: list[Playlist], notes: Iterable[str] = ()) -> tuple[list[Playlist], list[str]]:
@@ -81,17 +83,11 @@ def _playlists(data: bytes, label: str, settings: ReadSettings) -> tuple[list[Pl
         return told("M3U", m3u_playlists(text))
     if text.lstrip().startswith(("<?xml", "<!", "<html")) and not TRACK_LINK.search(text):
         raise unknown_format(label, text.strip())
-    if text.strip(',;|" \t\n') and (layout := export_layout(Table.of_bytes(data, decoder, aliases), settings, text)):
-        return table_playlists(layout)
+    if text.strip(',;|" \t\n') and is_a_table(table := Table.of_bytes(data, decoder, aliases), settings, text):
+        return table_playlists(table, settings)
     check_pasted(text, label)
     playlists = [Playlist(None, pasted(text))]
     return (playlists, []) if decoder.name == "UTF-8" else told("lines", playlists)
-
-
-def _table(table: Table, settings: ReadSettings) -> tuple[list[Playlist], list[str]]:
-    layout = export_layout(table, settings)
-    assert layout, "only text can be something else"
-    return table_playlists(layout)
 
 
 def _limited(entries: Iterable[SomeEntry], label: str) -> list[SomeEntry]:

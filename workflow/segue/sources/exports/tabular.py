@@ -3,56 +3,73 @@
 from collections.abc import Iterator
 
 import numpy as np
+import polars as pl
 
 from segue.sources.exports.entries import DASH, MOST_LINES, TRACK_LINK, Entry, Playlist, entry
 from segue.sources.tables.entries import Entries, read_entries
+from segue.sources.tables.guessing import guess_layout, known_headers
+from segue.sources.tables.header import column_key
 from segue.sources.tables.layout import TableLayout
 from segue.sources.tables.settings import ReadSettings, setting
 from segue.sources.tables.table import Table
 
 
-def export_layout(table: Table, settings: ReadSettings, text: str = "") -> TableLayout | None:
-    """None if the text is no table with a header, and so may be pasted lines."""
+def is_a_table(table: Table, settings: ReadSettings, text: str) -> bool:
+    """Whether the text has a header, or else may be pasted lines under a heading."""
     header = table.header
     # A dash marks "artist - title", but TuneMyMusic has one in its header "Spotify - id".
-    dashed = DASH.search(header.names[0].lower().removesuffix(" - id")) if header.names else None
-    if text and (TRACK_LINK.search("".join(text.split("\n", header.lines)[:-1])) or dashed):
-        return None
-    layout = TableLayout.of(table, settings, partial=True)
-    if layout.has("track") or (
-        layout.has("track_name") and (layout.has("artist_name") or layout.separators is not None)
-    ):
-        # Links under a heading that happens to hold a comma are still pasted lines.
-        known = layout.has_known_header or len(header.names) > 2
-        return layout if known or not text else None
-    if text and (len(header.names) == 1 or not layout.has("artist_name", "track_name", "title", "playlist")):
-        return None
-    remedy = setting("columns.track", "HEADER")
-    raise header.lacks(
-        f"a column of track URIs or ids, or one each of artists and titles; for other headers set {remedy}"
-    )
+    dashed = DASH.search(header.names[0].lower().removesuffix(" - id"))
+    if dashed or TRACK_LINK.search("".join(text.split("\n", header.lines)[:-1])):
+        return False
+    layout = _layout(table, settings)
+    if len(header.names) == 1:
+        return layout.has("track") and not layout.is_headed("track", ["tracks", "songs", "tracklist"])
+    known = {column_key(name) for names in known_headers(settings).values() for name in names} | {"id"}
+    if known.isdisjoint(header.keys):
+        return layout.has("track") and (len(header.names) > 2 or any(map(_speaks_of_links, header.keys)))
+    return layout.has("track", "track_name", "artist_name", "title", "playlist")
 
 
-def table_playlists(layout: TableLayout) -> tuple[list[Playlist], list[str]]:
+def table_playlists(table: Table, settings: ReadSettings) -> tuple[list[Playlist], list[str]]:
     """The playlists, and the remarks on how they were read."""
+    layout = _layout(table, settings)
+    named = layout.has("track_name") and (layout.has("artist_name") or layout.separators is not None)
+    if not (layout.has("track") or named):
+        remedy = f"for other headers set {setting('columns.track', 'HEADER')}, or columns.track_name and artist_name"
+        raise table.header.lacks(f"a column of track URIs or ids, or one each of artists and titles; {remedy}")
     entries = read_entries(layout, MOST_LINES)
     starts = np.searchsorted(entries.columns["playlist"], np.arange(len(entries.playlists) + 1))
+    has_ids = layout.has("playlist", "user")
     playlists = [
-        Playlist(title, _entries(entries, slice(start, stop)), pid if layout.has("playlist", "user") else None)
-        for (pid, title), start, stop in zip(
-            entries.playlists.select("pid", "title").iter_rows(), starts[:-1], starts[1:], strict=True
-        )
+        Playlist(title, _entries(entries, slice(starts[row], starts[row + 1])), pid if has_ids else None)
+        for row, (pid, title) in enumerate(entries.playlists.select("pid", "title").iter_rows())
     ]
-    tracks = entries.tracks.select("track", "track_name").to_numpy()
-    held = (tracks != None).any(axis=1)  # noqa: E711
-    count = int(held[entries.columns["track"]].sum())
+    count = int(entries.are_tracks[entries.columns["track"]].sum())
     entries.left_out["no track"] = len(entries.columns["track"]) - count
-    return playlists, [entries.summary(len(playlists), count, int(held.sum())), *entries.notes]
+    return playlists, [entries.summary(len(playlists), count, int(entries.are_tracks.sum())), *entries.notes]
+
+
+def _layout(table: Table, settings: ReadSettings) -> TableLayout:
+    """Beside names, a plain `id` is as likely a row's number. Without them, it can only be the track's."""
+    layout = guess_layout(table, settings, partial=True)
+    if (
+        layout.is_open("track")
+        and "id" in table.header.keys
+        and not (layout.has("track_name") and layout.has("artist_name"))
+    ):
+        columns = settings.columns.model_copy(update={"track": "id"})
+        return guess_layout(table, settings.model_copy(update={"columns": columns}), partial=True)
+    return layout
+
+
+def _speaks_of_links(key: str) -> bool:
+    return any(word in key for word in ("uri", "url", "link", "spotify"))
 
 
 def _entries(entries: Entries, span: slice) -> Iterator[Entry]:
     """A malformed row may belong to any playlist, so each lists them all."""
-    facts = entries.tracks.select("track", "artist_name", "track_name", "album_name")[entries.columns["track"][span]]
+    artists = pl.concat_str("artist_name", "second_artist", separator="; ", ignore_nulls=True)
+    facts = entries.tracks[entries.columns["track"][span]].select("track", artists, "track_name", "album_name")
     rows = entries.columns["row"][span].tolist()
     yield from (entry(row, *known) for row, known in zip(rows, facts.iter_rows(), strict=True))
     yield from entries.faults.skipped

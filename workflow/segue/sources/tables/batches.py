@@ -19,6 +19,7 @@ from segue.sources.tables.settings import setting
 from segue.sources.tables.unpacking import ABOUT_ENTRIES, unpacked
 
 WHOLE_LINK = re.compile(f"{link_pattern('track')}|^spotify:(?:{'|'.join(NOT_TRACKS)}):")
+TOTAL = re.compile("(?i)(?:grand )?(?:totals?|sum):?")
 CREDITS = ("artist", "artist_name", "album", "album_name")
 LARGEST_POSITION = 2**31 - 1
 
@@ -30,6 +31,7 @@ class Batches:
 
     def __iter__(self) -> Iterator[pl.DataFrame]:
         for rows in self._entries(self.faults):
+            rows = self._without_totals(rows)
             rows = rows.with_columns(present(pl.col(column)) for column in self._id_columns(rows))
             for column in ("position", "followers"):
                 rows = self._with_numbers(rows, column) if column in rows else rows
@@ -49,6 +51,13 @@ class Batches:
             if layout.separators is not None:
                 rows = unpacked(rows, layout.separators, faults)
             yield rows.with_columns(first_items(rows[column]) for column in CREDITS if column in rows)
+
+    def _without_totals(self, rows: pl.DataFrame) -> pl.DataFrame:
+        """A spreadsheet's last row may add up its columns. It counts as a row without a track."""
+        if self.layout.by_title or not len(rows) or not TOTAL.fullmatch(rows["playlist"][-1] or ""):
+            return rows
+        blank = rows.clear(1).with_columns(rows["row", "playlist"][-1:])
+        return pl.concat([rows[:-1], blank])
 
     def _id_columns(self, rows: pl.DataFrame) -> set[str]:
         """Those that cannot hold names."""

@@ -15,6 +15,7 @@ ROUNDED = r"^[0-9](?:[.,][0-9]+)?[eE]\+[0-9]+$"
 GROUPED = r"^[0-9]{1,3}(?:[,.'\s\u2019][0-9]{3})+$"
 # Songs last from half a minute to under three hours, which tells seconds from milliseconds.
 FEWEST_SECONDS, MOST_SECONDS = 30, 10_000
+LONGEST_DURATION = 24 * 3600 * 1000
 
 
 def as_text(cells: pl.Series) -> pl.Series:
@@ -43,6 +44,11 @@ def present(cells: pl.Expr) -> pl.Expr:
     return pl.when(~cells.is_in(NO_VALUE_SPELLINGS)).then(cells)
 
 
+def plain_names(names: pl.Series) -> pl.Series:
+    """Without the differences that no one sees: macOS stores accents apart, and web pages have no-break spaces."""
+    return names.str.normalize("NFC").str.replace_all("\xa0", " ", literal=True)
+
+
 def plain_ids(ids: pl.Series) -> pl.Series:
     """`12.0` is the id 12, unless `12.1` or the like shows that these ids have such parts."""
     whole = ids.str.replace(WHOLE_AS_FLOAT, "$1")
@@ -62,11 +68,14 @@ def whole_numbers(cells: pl.Series, grouped: bool = False) -> pl.Series:
 
 def milliseconds(cells: pl.Series, header: str) -> pl.Series:
     """From `3:42`, or from numbers whose unit the header or their size tells. Null where neither does."""
+    header += cells.str.extract("([a-z]+)$").drop_nulls().head(1).str.join().item()
+    cells = cells.str.replace(r"\s*[a-z]+$", "")
     clock = cells.str.extract_groups(r"^(?:(\d+):)?(\d+):(\d\d(?:\.\d+)?)$").struct.unnest()
     hours, minutes, seconds = (part.cast(pl.Float64) for part in clock)
     numbers = cells.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False).fill_nan(None)
     if re.search("ms$|milli", header):
-        numbers, unit = whole_numbers(cells, grouped=True).cast(pl.Float64).fill_null(numbers), 1
+        ungrouped = cells.str.replace_all(r"\D", "").cast(pl.Float64, strict=False)
+        numbers, unit = ungrouped.zip_with(cells.str.contains(GROUPED), numbers), 1
     elif re.search("min(?:ute)?s?$", header):
         unit = 60_000
     else:
@@ -74,7 +83,7 @@ def milliseconds(cells: pl.Series, header: str) -> pl.Series:
         in_seconds = re.search("s$|sec", header) or FEWEST_SECONDS <= usual < MOST_SECONDS
         unit = 1000 if in_seconds else 1 if usual >= MOST_SECONDS else 0
     found = (((hours.fill_null(0) * 60 + minutes) * 60 + seconds) * 1000).fill_null(numbers * unit)
-    return found.round().cast(pl.Int64, strict=False).clip(0).replace(0, None)
+    return found.set(~found.is_between(1, LONGEST_DURATION).fill_null(True), None).round().cast(pl.Int64)
 
 
 def _binary_as_text(cells: pl.Series) -> pl.Series:

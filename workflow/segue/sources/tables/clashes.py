@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from segue.sources.tables.cells import WHOLE_AS_FLOAT
 from segue.text import loose_key, song_key
 
 # Songs get renamed, so a few ids of any large table have two names.
@@ -13,7 +14,13 @@ def clashing(seen: pl.DataFrame, fact: str) -> pl.DataFrame:
 
     Another version or spelling of a name is the same song.
     """
-    comparable = song_key if fact == "track_name" else loose_key
-    first, other = comparable(pl.col("first")), comparable(pl.col(fact))
-    same = first.str.contains(other, literal=True) | other.str.contains(first, literal=True)
+    first, other = pl.col("first"), pl.col(fact)
+    if fact == "track_name":
+        same = song_key(first, subtitles=False) == song_key(other, subtitles=False)
+    elif fact == "artist_name":
+        # One credit may list the guests too.
+        first, other = loose_key(first), loose_key(other)
+        same = first.str.contains(other, literal=True) | other.str.contains(first, literal=True)
+    else:
+        same = first.str.replace(WHOLE_AS_FLOAT, "$1") == other.str.replace(WHOLE_AS_FLOAT, "$1")
     return seen.filter(pl.col("first") != pl.col(fact)).remove(same).unique("key", keep="first", maintain_order=True)

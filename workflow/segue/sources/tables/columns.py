@@ -20,7 +20,7 @@ PLURAL_NAMES = ("track_names", "track_titles", "song_names", "song_titles")
 # These may stand over ids, names or numbers.
 VAGUE_TRACKS = ("track", "song", "item", "tracks", "songs", "items", "tracklist")
 # These may stand over something else, such as a release date.
-VAGUE_DATES = ("timestamp", "ts", "datetime", "date", "created_at")
+VAGUE_DATES = ("timestamp", "ts", "datetime", "added", "date", "created_at", "time")
 OWNERS = ("owner", "owner_id", "playlist_owner")
 
 COLUMNS = {
@@ -36,17 +36,16 @@ COLUMNS = {
     "track_name": (*(name for name in TRACK_NAMES if name not in EITHER_NAME), *PLURAL_NAMES),
     "artist": ("artist_uri", "artist_id", "artist_uris", "artist_ids"),
     "artist_name": (*ARTIST_NAMES, "artist_name_1", "künstler", "interpret", "artiste", "artista"),
+    "second_artist": ("artist_name_2",),
     "album": ("album_uri", "album_id", "track_album_id", "album_uris", "album_ids"),
     "album_name": (*ALBUM_NAMES, "album_names"),
-    "added_at": ("added_at", "date_added", "added", "added_on", "added_date", "played_at", *VAGUE_DATES),
+    "added_at": ("added_at", "date_added", "added_on", "added_date", "played_at", *VAGUE_DATES),
     "modified_at": ("modified_at", "last_modified", "last_modified_date", "updated_at", "last_updated", "last_edited"),
     "duration": (
         *("track_duration_ms", "duration_ms", "track_duration", "duration_s", "duration_sec", "duration_seconds"),
-        *("duration_min", "duration", "length", "time"),
+        *("duration_min", "duration", "length"),
     ),
 }
-# All that marks a row as the header.
-KNOWN = COLUMNS | {"either": EITHER_NAME}
 
-ABOUT_TRACKS = ("track_name", "artist", "artist_name", "album", "album_name", "duration")
+ABOUT_TRACKS = ("track_name", "artist", "artist_name", "second_artist", "album", "album_name", "duration")
 DATES = ("added_at", "modified_at")

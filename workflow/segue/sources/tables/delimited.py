@@ -144,7 +144,7 @@ class _Mender:
         whole = styles.standard.split("\n".join(lines[start:stop]))
         if whole and len(whole) == width and not self._swallows_rows(lines[start:stop]):
             return whole, stop
-        if not line.strip(f'{SEPARATORS} "'):
+        if not line.strip(f'{SEPARATORS} "`'):
             return [], start + 1
         cells = styles.standard.split(line)
         if cells and len(cells) < width and not any(self.header.names[len(cells) :]):

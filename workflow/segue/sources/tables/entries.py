@@ -11,7 +11,7 @@ from segue.errors import InputError
 from segue.sources.tables import identities, ordering
 from segue.sources.tables.batches import Batches
 from segue.sources.tables.catalogue import Catalogue
-from segue.sources.tables.cells import milliseconds, plain_ids
+from segue.sources.tables.cells import milliseconds, plain_ids, plain_names
 from segue.sources.tables.columns import ABOUT_TRACKS, VAGUE_TRACKS
 from segue.sources.tables.faults import Faults
 from segue.sources.tables.header import column_key
@@ -39,6 +39,11 @@ class Entries:
     left_out: Counter[str] = field(default_factory=Counter)
     notes: list[str] = field(default_factory=list)
     ordered_by: str | None = None
+
+    @property
+    def are_tracks(self) -> Flags:
+        """False for the row of `tracks` that stands for the entries with neither an id nor a name."""
+        return (self.tracks["track"].is_not_null() | self.tracks["track_name"].is_not_null()).to_numpy()
 
     def keep(self, wanted: Flags | Ints | slice) -> None:
         # One at a time, so that only one column is ever held twice.
@@ -72,8 +77,8 @@ def read_entries(layout: TableLayout, most_entries: int | None = None) -> Entrie
     label = layout.table.header.label
     faults = Faults(label, layout.settings.skip_malformed)
     groups = Catalogue(ABOUT_PLAYLISTS, "title" if layout.has("playlist") else None)
-    tracks = Catalogue(["track", *ABOUT_TRACKS], layout.witness if layout.has("track") else None)
-    pieces, count = dict[str, list[Ints]](), 0
+    tracks = Catalogue(["track", *ABOUT_TRACKS], layout.witness)
+    pieces, edits, count = dict[str, list[Ints]](), [], 0
     for rows in Batches(layout, faults):
         if (count := count + len(rows)) > (most_entries or count):
             raise InputError(f"{label} is over the limit of {most_entries:,} rows")
@@ -83,10 +88,14 @@ def read_entries(layout: TableLayout, most_entries: int | None = None) -> Entrie
         }
         for name, values in (found | _numbers(rows, layout.partial)).items():
             pieces.setdefault(name, []).append(values)
+        if "modified_at" in rows:
+            edits.append(rows.with_columns(group=found["playlist"]).group_by("group").agg(pl.max("modified_at")))
     if not pieces:
         raise InputError(f"{label} has no row with a track")
 
     described, owned = tracks.table(), groups.table()
+    if edits:
+        owned = owned.with_columns(pl.concat(edits).group_by("group").max().sort("group")["modified_at"])
     if layout.separators is None and layout.has("track"):
         marks = list_separators(described["track"], False, layout.is_headed("track", VAGUE_TRACKS))
         if marks is not None:
@@ -96,6 +105,11 @@ def read_entries(layout: TableLayout, most_entries: int | None = None) -> Entrie
     entries = Entries(layout, faults, owned, _described(described, layout), columns)
     entries.notes += identities.check_titles(groups.changes(owned), layout)
     entries.notes += identities.check_songs(tracks.changes(described), len(described), layout)
+    if unread := described["duration"].count() - entries.tracks["duration_ms"].count():
+        entries.notes.append(
+            f"the duration is left empty for {counted(unread, 'track')}, where it is none or has no unit"
+        )
+    owned = owned.with_columns(plain_names(owned["title"]))
     _arrange(entries, owned.with_columns(pid=identities.playlist_ids(owned, layout)))
     return entries
 
@@ -113,12 +127,13 @@ def _described(tracks: pl.DataFrame, layout: TableLayout) -> pl.DataFrame:
     header = column_key(layout.header_of("duration")) if layout.has("duration") else ""
     durations = milliseconds(tracks["duration"], header) if tracks["duration"].count() else pl.lit(None, pl.Int64)
     ids = (identities.checked_ids(tracks, "track", layout), plain_ids(tracks["artist"]), plain_ids(tracks["album"]))
-    return tracks.with_columns(*ids, duration_ms=durations).drop("key", "duration")
+    names = (plain_names(tracks[column]) for column in ("track_name", "artist_name", "album_name"))
+    return tracks.with_columns(*ids, *names, duration_ms=durations).drop("key", "duration")
 
 
 def _arrange(entries: Entries, groups: pl.DataFrame) -> None:
     """From the rows' groups, of which a playlist has one for each spelling of its id, to playlists in order."""
-    facts = pl.col("title", "followers", "modified_at", "row").first(ignore_nulls=True)
+    facts = [pl.col("title", "followers", "row").first(ignore_nulls=True), pl.col("modified_at").cast(pl.Int64).max()]
     entries.playlists = groups.sort("row").group_by("pid", maintain_order=True).agg(facts)
     numbers = groups["pid"].replace_strict(entries.playlists["pid"], pl.int_range(len(entries.playlists), eager=True))
     columns = entries.columns
@@ -139,44 +154,46 @@ def _arrange(entries: Entries, groups: pl.DataFrame) -> None:
 def _settle_repeats(entries: Entries) -> None:
     layout, columns = entries.layout, entries.columns
     # Rows without a track need no position.
-    (held,) = np.nonzero(
-        entries.tracks.select(pl.any_horizontal(pl.col("track", "track_name").is_not_null())).to_series().to_numpy()
-    )
-    placed = None if len(held) == len(entries.tracks) else np.flatnonzero(np.isin(columns["track"], held))
-    given = (columns[name] if placed is None else columns[name][placed] for name in ("playlist", "position", "track"))
-    playlists, positions, tracks = given
-    if not (
-        found := ordering.repeats(playlists, positions, tracks, layout.by_title and layout.has("playlist", "title"))
-    ):
+    placed = entries.are_tracks[columns["track"]]
+    by_title = layout.by_title and layout.has("playlist", "title")
+    found = ordering.repeats(columns["playlist"], columns["position"], columns["track"], placed, by_title)
+    if found is None:
         return
-    copies, restarted, unexplained = (
-        each if placed is None else placed[each] for each in (found.copies, found.restarted, found.unexplained)
-    )
-    if len(unexplained):
-        row, playlist, position = (int(columns[name][unexplained[0]]) for name in ("row", "playlist", "position"))
-        fault = f"row {row}: the playlist {entries.playlists['pid'][playlist]!r} has the position {position} twice"
-        if "position" not in layout.named:
-            raise InputError(
-                f"{entries.faults.label}, {fault}. If those are different playlists, set "
-                f"{setting('columns.playlist', 'HEADER')} or columns.user to what tells them apart. If the column "
-                "is no position, set columns.position to none; to let the rows' order settle ties, set it to "
-                f"{layout.header_of('position')}"
-            )
-        entries.notes.append(f"the rows' order settles {counted(len(unexplained), 'tie')} of position ({fault})")
-    if len(restarted):
-        firsts = restarted[np.unique(found.runs, return_index=True)[1]]
-        number = pl.int_range(2, pl.len() + 2).over("pid")
-        # Of a title's facts, only the first playlist's were kept.
-        later = entries.playlists[columns["playlist"][firsts]].select("title", pid=pl.format("{} (#{})", "pid", number))
-        later = later.with_columns(row=columns["row"][firsts])
-        columns["playlist"][restarted] = len(entries.playlists) + found.runs
-        playlists_by_row = pl.concat([entries.playlists, later], how="diagonal_relaxed").with_row_index().sort("row")
-        columns["playlist"] = np.argsort(playlists_by_row["index"].to_numpy()).astype(np.int32)[columns["playlist"]]
-        entries.playlists = playlists_by_row.drop("index")
-        entries.notes.append(f"the position starts again under a known title in {counted(len(later), 'playlist')}")
-    if len(copies):
-        entries.left_out["repeated row"] = len(copies)
-        entries.keep(~np.isin(np.arange(len(columns["track"])), copies))
+    if len(found.unexplained):
+        _check_ties(entries, found.unexplained)
+    if len(found.restarted):
+        _split_playlists(entries, found.restarted, found.runs)
+    if len(found.copies):
+        entries.left_out["repeated row"] = len(found.copies)
+        entries.keep(np.delete(np.arange(len(placed)), found.copies))
+
+
+def _check_ties(entries: Entries, unexplained: Ints) -> None:
+    layout, columns = entries.layout, entries.columns
+    row, playlist, position = (int(columns[name][unexplained[0]]) for name in ("row", "playlist", "position"))
+    fault = f"row {row}: the playlist {entries.playlists['pid'][playlist]!r} has the position {position} twice"
+    if "position" not in layout.named:
+        raise InputError(
+            f"{entries.faults.label}, {fault}. If those are different playlists, set "
+            f"{setting('columns.playlist', 'HEADER')} or columns.user to what tells them apart. If the column "
+            "is no position, set columns.position to none; to let the rows' order settle ties, set it to "
+            f"{layout.header_of('position')}"
+        )
+    entries.notes.append(f"the rows' order settles {counted(len(unexplained), 'tie')} of position ({fault})")
+
+
+def _split_playlists(entries: Entries, restarted: Ints, runs: Ints) -> None:
+    columns = entries.columns
+    firsts = restarted[np.unique(runs, return_index=True)[1]]
+    number = pl.int_range(2, pl.len() + 2).over("pid")
+    # Of a title's facts, only the first playlist's were kept.
+    later = entries.playlists[columns["playlist"][firsts]].select("title", pid=pl.format("{} (#{})", "pid", number))
+    later = later.with_columns(row=columns["row"][firsts])
+    columns["playlist"][restarted] = len(entries.playlists) + runs
+    playlists_by_row = pl.concat([entries.playlists, later], how="diagonal_relaxed").with_row_index().sort("row")
+    columns["playlist"] = np.argsort(playlists_by_row["index"].to_numpy()).astype(np.int32)[columns["playlist"]]
+    entries.playlists = playlists_by_row.drop("index")
+    entries.notes.append(f"the position starts again under a known title in {counted(len(later), 'playlist')}")
 
 
 def _note_scattered_titles(entries: Entries) -> None:

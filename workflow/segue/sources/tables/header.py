@@ -37,9 +37,12 @@ class Header:
         for column, names in aliases.items():
             if name := next((name for name in names if column_key(name) in keys), None):
                 if keys.count(column_key(name)) > 1:
-                    raise InputError(f"{self.label} has more than one column named {name}: rename or remove one")
+                    raise self.doubles(name)
                 places[column] = keys.index(column_key(name))
         return places
+
+    def doubles(self, name: str) -> InputError:
+        return InputError(f"{self.label} has more than one column named {name}: rename or remove one")
 
     def lacks(self, what: str) -> InputError:
         names = ", ".join(repr(name[:40]) for name in self.names[:40])

@@ -5,7 +5,7 @@ import polars as pl
 from segue.errors import InputError
 from segue.sources.keys import SPOTIFY_ID, link_pattern
 from segue.sources.tables import columns as usual
-from segue.sources.tables.cells import ROUNDED, plain_ids
+from segue.sources.tables.cells import ROUNDED, plain_ids, plain_names
 from segue.sources.tables.clashes import TOLERATED_SHARE, clashing
 from segue.sources.tables.layout import TableLayout
 from segue.sources.tables.settings import setting
@@ -44,7 +44,7 @@ def playlist_ids(groups: pl.DataFrame, layout: TableLayout) -> pl.Series:
     if not layout.has("playlist", "title"):
         return pl.Series(["0"])
     names = groups["playlist" if layout.has("playlist") else "title"].fill_null("")
-    names = names if layout.by_title else checked_ids(groups, "playlist", layout)
+    names = plain_names(names) if layout.by_title else checked_ids(groups, "playlist", layout)
     groups = groups.with_columns(pid=names, user=plain_ids(groups["user"]))
     owned = groups.select(pl.concat_str("user", "pid", separator=" / ", ignore_nulls=True)).to_series()
     if not layout.has("playlist"):
@@ -99,12 +99,15 @@ def check_songs(changes: pl.DataFrame | None, tracks: int, layout: TableLayout) 
     ):
         return []
     row, key, first, other = found.select("row", "key", "first", fact).row(0)
-    clash = f"the track id {key!r} stands for {first!r} and for {other!r}"
+    clash = f"the track id {key!r} stands for {first!r} and for {other!r} under {layout.header_of(fact)!r}"
     trusted = "track" in layout.named or found["key"].str.contains(link_pattern("track")).all()
     if trusted or len(found) <= TOLERATED_SHARE * tracks:
         return [f"the first name counts for the {len(found):,} track ids that have several (in row {row}, {clash})"]
     header = layout.header_of("track")
+    remedy = f"To tell tracks apart by their names, set {setting('columns.track', 'none')}"
+    if fact != "track_name":
+        remedy = f"If another column has the ids, set {setting('columns.track', 'HEADER')}"
     raise InputError(
-        f"{layout.table.header.label}, row {row}: {clash}, and {len(found):,} of {tracks:,} ids are like that. To tell "
-        f"tracks apart by their names, set {setting('columns.track', 'none')}; to trust the ids, set it to {header}"
+        f"{layout.table.header.label}, row {row}: {clash}, and {len(found):,} of {tracks:,} ids are like that. "
+        f"{remedy}; to trust these ids, set it to {header}"
     )

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from segue.data.rows import Ints
+from segue.data.rows import Flags, Ints
 
 NO_DATE = np.iinfo(np.int64).min
 # A playlist's first tracks may have been filtered out, so not quite every one starts at the lowest position.
@@ -50,23 +50,26 @@ def dates_to_sort_by(playlists: Ints, dates: Ints) -> Ints:
     return np.where(undated[playlists], dates.max(), dates) if undated.any() else dates
 
 
-def repeats(playlists: Ints, positions: Ints, tracks: Ints, by_title: bool) -> Repeats | None:
-    """None if no playlist has a position twice."""
-    keys = sort_keys(playlists, positions)
+def repeats(playlists: Ints, positions: Ints, tracks: Ints, placed: Flags, by_title: bool) -> Repeats | None:
+    """None if no playlist has a position twice among the entries that are `placed`."""
+    keys = sort_keys(playlists[placed], positions[placed])
     order = order_of(keys)
     keys = keys[order]
     if not (twice := keys[1:] == keys[:-1]).any():
         return None
-    concerned = np.flatnonzero(np.isin(playlists, np.unique(playlists[order][1:][twice])))
+    del keys
+    concerned = np.flatnonzero(placed & np.isin(playlists, np.unique(playlists[placed][order][1:][twice])))
     columns = {"playlist": playlists, "position": positions, "track": tracks}
     rows = pl.DataFrame({name: values[concerned] for name, values in columns.items()}).with_columns(index=concerned)
     nothing, position = concerned[:0], pl.col("position")
     if by_title:
-        adjacent = (pl.col("index").diff() == 1) & (pl.col("playlist").diff() == 0)
+        adjacent = pl.lit(pl.Series(np.cumsum(placed, dtype=np.int32)[concerned])).diff().eq(1) & (
+            pl.col("playlist").diff() == 0
+        )
         copy = (adjacent & (position.diff() == 0) & (pl.col("track").diff() == 0)).fill_null(False)
         marked = rows.with_columns(copy=copy, start=~(adjacent & (position.diff() > 0)).fill_null(False) & ~copy)
         starts = marked.filter("start")
-        from_lowest = (starts["position"] == positions.min()).sum() >= LEAST_SHARE_OF_STARTS * len(starts)
+        from_lowest = (starts["position"] == positions[placed].min()).sum() >= LEAST_SHARE_OF_STARTS * len(starts)
         if from_lowest and len(rows) >= LEAST_MEAN_LENGTH * len(starts):
             later = marked.filter(pl.col("start").cum_sum().over("playlist") > 1)
             runs = later["start"].cum_sum().to_numpy().astype(np.int32) - 1

@@ -9,15 +9,16 @@ import polars as pl
 
 from segue.data.ids import IdTypes, type_name
 from segue.data.parts import Part
-from segue.data.rows import Rows
+from segue.data.rows import Ints, Rows
 from segue.errors import InputError
 from segue.sources.keys import NOT_TRACKS, bare_id, is_spotify_id
 from segue.sources.tables.entries import Entries, read_entries
+from segue.sources.tables.guessing import guess_layout, known_headers
 from segue.sources.tables.identities import named_ids
 from segue.sources.tables.layout import TableLayout
 from segue.sources.tables.ordering import NO_DATE
 from segue.sources.tables.settings import DEFAULTS, ReadSettings
-from segue.sources.tables.table import Table
+from segue.sources.tables.table import Table, explained
 
 log = logging.getLogger(__name__)
 
@@ -32,8 +33,9 @@ def read_playlists(source: Any, settings: ReadSettings = DEFAULTS, partial: bool
     place of an id; without a playlist column it is one playlist.
     """
     layout = layout_of(source, settings, partial)
-    entries = read_entries(layout)
-    part = _part(entries)
+    with explained(layout.table.header.label):
+        entries = read_entries(layout)
+        part = _part(entries)
     log.warning("%s", entries.summary(len(part.playlists), len(part.sequences.ids), len(part.tracks)))
     for note in entries.notes:
         log.warning("%s: %s", entries.faults.label, note)
@@ -43,7 +45,9 @@ def read_playlists(source: Any, settings: ReadSettings = DEFAULTS, partial: bool
 
 def layout_of(source: Any, settings: ReadSettings = DEFAULTS, partial: bool = False) -> TableLayout:
     """Which column is what, from the table's first rows alone."""
-    layout = TableLayout.of(Table.open(source, TableLayout.aliases(settings), settings), settings, partial)
+    table = Table.open(source, known_headers(settings), settings)
+    with explained(table.header.label):
+        layout = guess_layout(table, settings, partial)
     if not partial:
         layout.require("playlist", "title")
     if not (partial and layout.has("title")):
@@ -87,7 +91,7 @@ def _only_tracks(entries: Entries, tracks: pl.DataFrame) -> pl.DataFrame:
     return tracks.with_row_index("spelling").filter(wanted)
 
 
-def _dated(entries: Entries, lengths: Any) -> tuple[pl.DataFrame, pl.Series | None]:
+def _dated(entries: Entries, lengths: Ints) -> tuple[pl.DataFrame, pl.Series | None]:
     """The playlists and the entries' dates, in seconds. Unless told, a playlist was last edited by its newest entry."""
     headers = entries.playlists.with_columns(pl.col("modified_at").cast(pl.Int64) // 1000)
     if "added_at" not in entries.columns:

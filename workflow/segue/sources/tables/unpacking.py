@@ -30,7 +30,7 @@ def unpacked(rows: pl.DataFrame, separators: str, faults: Faults) -> pl.DataFram
     for column in (column for column in ABOUT_ENTRIES if column != main and column in rows):
         cells = rows[column]
         # A comma or a space is too common within a single name or date.
-        marks = separators if separators in ("|", ";") else ""
+        marks = separators if separators in ("|", ";") and column != "position" else ""
         listed = cells.dtype.is_nested() or (
             cells.dtype == pl.String and (marks or cells.str.contains(BRACKETED).all())
         )
@@ -43,9 +43,11 @@ def unpacked(rows: pl.DataFrame, separators: str, faults: Faults) -> pl.DataFram
             blanks = pl.lit(None, rows[column].explode().dtype).repeat_by(length)
             rows = rows.with_columns(pl.when(pl.col(column).list.len() > 0).then(column).otherwise(blanks))
             beside.append(column)
-        else:
-            # A single value in a playlist's row is the playlist's, such as its total duration.
+        elif column == "position":
             rows = rows.drop(column)
+        else:
+            # A single value beside several tracks is the playlist's, such as its total duration.
+            rows = rows.with_columns(pl.when(length == 1).then(column))
     # A playlist without tracks keeps one row.
     filled = (pl.when(length > 0).then(column) for column in (main, *beside))
     rows = rows.with_columns(filled).explode(main, *beside, keep_nulls=True)
