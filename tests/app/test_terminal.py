@@ -7,6 +7,7 @@ import socket
 import subprocess
 import sys
 
+import polars as pl
 import pytest
 
 from segue import recommender
@@ -87,6 +88,21 @@ def test_it_says_how_it_read_each_line(segue):
     ]
     assert [line.split()[0] for line in done.out.splitlines()] == ["rank", "1", "2", "3"]
     assert "merely popular" in segue("continue", "-", stdin=uri(9999)).err
+
+
+def test_options_mend_a_reading_and_the_reading_is_told(segue, tmp_path):
+    (tmp_path / "t").write_bytes("Кто;Что\nArtist 13;Track 165\na;b;c\n".encode("cp1251"))
+    options = ["--encoding", "cp1251", "--column", "artist_name=Кто", "--column", "track_name=Что"]
+    assert "--skip-malformed" in segue("continue", tmp_path / "t", *options).err
+    told = segue("continue", tmp_path / "t", *options, "--skip-malformed").err
+    assert "(cp1251 text): 'Кто' as artist_name, 'Что' as track_name; 1 playlist, 1 entry" in told
+    assert "line 3 not used (3 cells under a header of 2): a;b;c" in told
+    assert "did you mean columns.track?" in segue("continue", tmp_path / "t", "--column", "trak=x").err
+
+
+def test_a_parquet_folder_of_playlists(segue, tmp_path):
+    pl.DataFrame({"pid": [1, 2], "track_uri": [uri(170), uri(165)]}).write_parquet(tmp_path, partition_by="pid")
+    assert [seed["uri"] for seed in answer(segue, "continue", tmp_path, "--playlist", 2)["seeds"]] == [uri(165)]
 
 
 def test_a_corpus_playlist_is_most_like_itself(segue):

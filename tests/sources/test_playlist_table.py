@@ -3,22 +3,14 @@ import polars as pl
 import pytest
 
 from segue.data.corpus import Corpus
-from segue.data.parts import assemble
 from segue.errors import InputError
 from segue.sources.tables import delimited
-from segue.sources.tables.playlists import read_playlists
-from segue.sources.tables.settings import ReadSettings
-from tests.support import snakemake, uri
+from tests.sources.reading import corpus_from, lists, written
+from tests.support import planned, snakemake, uri
 
 
 def corpus(folder, text, **columns):
-    (folder / "t.csv").write_text(text)
-    return assemble([read_playlists(folder / "t.csv", ReadSettings(columns=columns))])
-
-
-def lists(made):
-    pids = made.playlists.collect()["pid"]
-    return {pid: made.track_uris.gather(made.sequences.row(row)).to_list() for row, pid in enumerate(pids)}
+    return corpus_from(written(folder, text), columns=columns)
 
 
 def test_ids_stay_text_and_rows_give_the_order(tmp_path):
@@ -96,6 +88,18 @@ def test_the_workflow_reads_a_table_and_leaves_out_title_methods(tmp_path):
     (tmp_path / "f.csv").write_text("id,energy,loudness,tempo\nb,1,2,3\n")
     config = ["playlists=t.csv", "audio_features=f.csv", "columns={playlist: Liste}", "results=out"]
     printed = snakemake(tmp_path, "--config", *config, "--", "out/tables/audio_features.parquet")
+    assert "'Liste' as playlist, 'track' as track; 1 playlist, 2 entries, 2 tracks" in printed
     assert "left out for want of titles: string_match" in printed
     assert lists(Corpus.load(tmp_path / "out/corpora/full")) == {"1": ["a", "b"]}
     assert pl.read_parquet(tmp_path / "out/tables/audio_features.parquet").rows() == [(1, 1, 2, 3)]
+
+
+def test_the_workflow_reads_and_watches_a_parquet_folder(tmp_path):
+    rows = pl.DataFrame({"pid": [1, 1, 2], "track_id": [7, 8, 7]})
+    rows.write_parquet(tmp_path / "lists", partition_by="pid")
+    arguments = ["--config", "playlists=lists", "results=out", "--", "out/corpora/full"]
+    assert "(2 Parquet files)" in snakemake(tmp_path, *arguments)
+    assert lists(Corpus.load(tmp_path / "out/corpora/full")) == {"1": ["7", "8"], "2": ["7"]}
+    assert not planned(tmp_path, *arguments)
+    rows[1:].write_parquet(next((tmp_path / "lists/pid=2").iterdir()))
+    assert planned(tmp_path, *arguments) == {"ingest_table": 1}

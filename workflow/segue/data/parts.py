@@ -36,8 +36,8 @@ KEPT_TRACK_COLUMNS = pl.Schema({**TRACK_COLUMNS, "own_id": pl.String})
 class Part:
     """Some playlists, with `sequences` over the rows of the part's own table of distinct tracks.
 
-    `added_at` lies beside the sequences' ids, in Unix seconds. `named_only` says that the tracks' ids were made of
-    their names. These and `id_types` come from tables, which are one part and so are never saved.
+    `added_at` lies beside the sequences' ids, in Unix seconds. It and `id_types` come from tables, which are one
+    part and so are never saved.
     """
 
     playlists: pl.DataFrame
@@ -45,7 +45,6 @@ class Part:
     sequences: Rows
     added_at: pl.Series | None = None
     id_types: IdTypes = IdTypes()  # noqa: RUF009
-    named_only: bool = False
 
     @property
     def own_playlist_ids(self) -> pl.Series:

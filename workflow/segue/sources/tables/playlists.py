@@ -76,7 +76,7 @@ def _part(entries: Entries) -> Part:
     merged = np.zeros(len(entries.tracks), np.int32)
     merged[uris["spelling"].to_numpy()] = part.sequences.ids
     sequences = Rows.of(lengths, merged[columns.pop("track")], len(part.tracks))
-    return replace(part, sequences=sequences, added_at=added_at, id_types=_id_types(layout), named_only=named_only)
+    return replace(part, sequences=sequences, added_at=added_at, id_types=_id_types(layout))
 
 
 def _only_tracks(entries: Entries, tracks: pl.DataFrame) -> pl.DataFrame:
