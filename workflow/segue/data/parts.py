@@ -29,7 +29,7 @@ TRACK_COLUMNS = pl.Schema(
     | {"duration_ms": pl.Int64}
 )
 # `own_id` is the source's spelling of an id that it did not give as `track_uri`.
-KEPT_TRACK_COLUMNS = pl.Schema({**TRACK_COLUMNS, "own_id": pl.String})
+KEPT_TRACK_COLUMNS = pl.Schema([*TRACK_COLUMNS.items(), ("own_id", pl.String())])
 
 
 @dataclass(frozen=True)
@@ -143,7 +143,14 @@ def _catalogue(tracks: pl.DataFrame, synthetic: bool) -> Corpus:
         "own_id",
     )
     catalogue = hashlib.sha256(tracks["uri"].str.join("\n").item().encode()).hexdigest()[:20]
-    return Corpus(pl.LazyFrame(), pl.LazyFrame(), tracks.lazy(), **groups, origin=Origin(catalogue, "", synthetic))
+    return Corpus(
+        pl.LazyFrame(),
+        pl.LazyFrame(),
+        tracks.lazy(),
+        groups["artists"],
+        groups["albums"],
+        Origin(catalogue, "", synthetic),
+    )
 
 
 def _refuse_repeated_pids(playlists: pl.DataFrame) -> None:

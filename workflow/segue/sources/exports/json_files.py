@@ -37,9 +37,9 @@ def json_playlists(text: str, label: str) -> tuple[list[Playlist], list[str]]:
         kind = "Playlist1.json of Spotify's account data" if '"playlists"' in text[:100] else "JSON file"
         raise InputError(f"{label} is not a whole {kind}: {error}") from None
     top = _record(document)
-    if error := top.get("error"):
+    if refusal := top.get("error"):
         raise InputError(
-            f"{label} holds a service's error, not a playlist: {str(_record(error).get('message', error))[:200]}"
+            f"{label} holds a service's error, not a playlist: {str(_record(refusal).get('message', refusal))[:200]}"
         )
     found = _playlists(top.get("playlists", top.get("playlist", document)))
     samples = [_item(1, item) for _, items, _ in found for item in items[:100]]

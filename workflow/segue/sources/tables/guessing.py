@@ -253,7 +253,7 @@ def _check_durations(layout: TableLayout) -> None:
 def _share_kept_by_songs(rows: pl.DataFrame, column: str) -> float | None:
     """Of the songs that several playlists hold, the share that has one value in all of them."""
     shared = rows.group_by("recording").agg(pl.n_unique("list", column)).filter(pl.col("list") > 1)
-    return (shared[column] == 1).sum() / len(shared) if len(shared) >= FEWEST_SHARED_SONGS else None
+    return len(shared.filter(pl.col(column) == 1)) / len(shared) if len(shared) >= FEWEST_SHARED_SONGS else None
 
 
 def _groups_rows(cells: pl.Series) -> bool:
