@@ -1,11 +1,13 @@
 """The cost of reading a playlist table of the MPD's size, and of matching a playlist against it.
 
 python -m benchmarks.tables write FOLDER [PLAYLISTS], then ingest FOLDER, then match FOLDER. The data is synthetic.
+`write_rich` in place of `write` adds positions, dates, quotes and accents.
 """
 
 import resource
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -20,7 +22,7 @@ from segue.sources.tables.playlists import read_playlists
 TRACKS, ARTISTS, LENGTH, STEP = 2_200_000, 300_000, 66, 20_000
 
 
-def write(folder: Path, playlists: str = "1000000") -> None:
+def write(folder: Path, playlists: str = "1000000", rich: bool = False) -> None:
     rng = np.random.default_rng(0)
     artists = (ARTISTS * rng.random(TRACKS) ** 1.7).astype(int)
     track, artist = pl.col("track"), pl.col("artist")
@@ -30,10 +32,13 @@ def write(folder: Path, playlists: str = "1000000") -> None:
             rows = np.arange(first * LENGTH, (first + STEP) * LENGTH)
             tracks = (TRACKS * rng.random(len(rows)) ** 5).astype(int)
             table = pl.DataFrame({"pid": rows // LENGTH, "track": tracks, "artist": artists[tracks]})
+            place = pl.int_range(pl.len()) % LENGTH
+            added_at = pl.from_epoch(1_500_000_000 + pl.col("pid") * 100 + place * 5000).dt.strftime("%FT%TZ")
             table.select(
                 "pid",
+                *(place.alias("position"), added_at.alias("added_at")) * rich,
                 track_id=(track * 2654435761 % 2**32).cast(pl.String).str.zfill(22),
-                track_name=pl.format("A Song of {}", track),
+                track_name=pl.format("A Song, Café {}" if rich else "A Song of {}", track),
                 artist_name=pl.format("The Band {}", artist),
             ).write_csv(file, include_header=not first)
 
@@ -68,4 +73,5 @@ def match(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    {"write": write, "ingest": ingest, "match": match}[sys.argv[1]](Path(sys.argv[2]), *sys.argv[3:])
+    steps = {"write": write, "write_rich": partial(write, rich=True), "ingest": ingest, "match": match}
+    steps[sys.argv[1]](Path(sys.argv[2]), *sys.argv[3:])

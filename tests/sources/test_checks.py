@@ -42,6 +42,11 @@ NAMED = {"1": ["A - One", "B - Two"], "2": ["C - Six"]}
         ('playlist,artists,songs\nx,A,"Hello, Goodbye"\nx,A,Help\n', {"x": ["A - Hello, Goodbye", "A - Help"]}),
         ("pid,track_id,artist\n1,Hello,A\n2,Hello,B\n", {"1": ["A - Hello"], "2": ["B - Hello"]}),
         ("pid,track_id,time\n1,a,1600000009\n1,b,1600000001\n", {"1": ["b", "a"]}),
+        ("name,Track #,track_id\nx,1,a\ny,1,b\nx,1,c\nx,2,d\n", {"x": ["a"], "y": ["b"], "x (#2)": ["c", "d"]}),
+        ("name,creator,song,artist\nx,u,One,A\nx,v,Two,B\n", {"u / x": ["A - One"], "v / x": ["B - Two"]}),
+        ('pid,track_id\n1,"1,200"\n1,30\n', {"1": ["1,200", "30"]}),
+        ("pid,songs\n1,\"['Wait ... what', 'b]']\"\n", {"1": ["Wait ... what", "b]"]}),
+        ('pid\tsong\n1\t"A" and "B"\n', {"1": ['"A" and "B"']}),
         ("pid,track_id\n1.0,007\n1,7.0\n", {"1": ["007", "7"]}),
         ("pid,track_id\n1,1.0\n1,1.1\n1,1\n", {"1": ["1.0", "1.1", "1"]}),
         ("pid,track_id\n1,a|x\n1,b|y\n", {"1": ["a|x", "b|y"]}),
@@ -181,6 +186,11 @@ def test_a_playlists_own_figures_are_not_taken_for_its_tracks(tmp_path):
     corpus = corpus_from(written(tmp_path, "pid,track_id,duration_ms,created_at,updated_at\n" + rows))
     assert (corpus.tracks.collect()["duration_ms"].count(), corpus.added_at) == (0, None)
     assert corpus.playlists.collect()["modified_at"].to_list() == [1614729600, None]
+
+
+def test_playlists_of_one_title_keep_their_own_followers(tmp_path):
+    corpus = corpus_from(written(tmp_path, "name,pos,track_id,num_followers\nx,0,a,9\nx,1,b,9\nx,0,c,4\ny,0,a,\n"))
+    assert corpus.playlists.collect()["followers"].to_list() == [9, 4, None]
 
 
 def test_one_line_says_how_it_was_read_and_skipped_rows_are_listed(tmp_path, caplog):

@@ -21,7 +21,10 @@ PLURAL_NAMES = ("track_names", "track_titles", "song_names", "song_titles")
 VAGUE_TRACKS = ("track", "song", "item", "tracks", "songs", "items", "tracklist")
 # These may stand over something else, such as a release date.
 VAGUE_DATES = ("timestamp", "ts", "datetime", "added", "date", "created_at", "time")
-OWNERS = ("owner", "owner_id", "playlist_owner")
+OWNERS = ("owner", "owner_id", "playlist_owner", "owner_name", "playlist_creator")
+# These count only where playlists have no ids, and only if their values bear them out.
+VAGUE_OWNERS = ("creator", "created_by", "author", "curator", "uid", "account", "member", "listener", "profile", "dj")
+VAGUE_POSITIONS = ("#", "no", "nr", "number", "index", "rank", "track_number", "track_no", "track_index")
 
 COLUMNS = {
     "playlist": (
@@ -30,8 +33,19 @@ COLUMNS = {
     ),
     "track": (*TRACK_IDS, "song_id", "item_id", "tid", "track", "song", "item", *PLURAL_TRACKS),
     "title": ("playlist_name", "playlist_title", "name der playlist", "nom de la playlist", "nombre de la playlist"),
-    "position": ("position", "pos", "track_position", "playlist_position", "order"),
-    "user": ("user_id", "user", *OWNERS, "user_name"),
+    "position": (
+        "position",
+        "pos",
+        "track_position",
+        "playlist_position",
+        "position_in_playlist",
+        "order",
+        "track_order",
+        "sort_order",
+        "sequence",
+        "seq",
+    ),
+    "user": ("user_id", "user", *OWNERS, "user_name", "user_uri"),
     "followers": ("num_followers", "playlist_followers"),
     "track_name": (*(name for name in TRACK_NAMES if name not in EITHER_NAME), *PLURAL_NAMES),
     "artist": ("artist_uri", "artist_id", "artist_uris", "artist_ids"),

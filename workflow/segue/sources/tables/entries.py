@@ -19,7 +19,8 @@ from segue.sources.tables.layout import TableLayout
 from segue.sources.tables.lists import list_separators
 from segue.sources.tables.settings import setting
 
-ABOUT_PLAYLISTS = ["user", "playlist", "title", "followers", "modified_at"]
+FIGURES = ("followers", "modified_at")
+ABOUT_PLAYLISTS = ["user", "playlist", "title", *FIGURES]
 
 
 @dataclass
@@ -86,7 +87,7 @@ def read_entries(layout: TableLayout, most_entries: int | None = None) -> Entrie
             "playlist": groups.add(rows, identities.playlist_key(rows)),
             "track": tracks.add(rows, identities.track_key(rows, layout.partial)),
         }
-        for name, values in (found | _numbers(rows, layout.partial)).items():
+        for name, values in (found | _numbers(rows, layout)).items():
             pieces.setdefault(name, []).append(values)
         if "modified_at" in rows:
             edits.append(rows.with_columns(group=found["playlist"]).group_by("group").agg(pl.max("modified_at")))
@@ -114,12 +115,13 @@ def read_entries(layout: TableLayout, most_entries: int | None = None) -> Entrie
     return entries
 
 
-def _numbers(rows: pl.DataFrame, partial: bool) -> dict[str, Ints]:
-    columns = {"row": rows["row"]} if partial or "position" in rows else {}
+def _numbers(rows: pl.DataFrame, layout: TableLayout) -> dict[str, Ints]:
+    columns = {"row": rows["row"]} if layout.partial or "position" in rows else {}
     if "position" in rows:
         columns["position"] = rows["position"].cast(pl.Int32, strict=False).fill_null(-1)
-    if "added_at" in rows:
-        columns["added_at"] = rows["added_at"].fill_null(ordering.NO_DATE)
+    # A title may yet turn out to stand for several playlists, each with figures of its own.
+    figures = FIGURES if layout.by_title and "position" in rows else ()
+    columns |= {name: rows[name].fill_null(ordering.NO_NUMBER) for name in ("added_at", *figures) if name in rows}
     return {name: values.to_numpy() for name, values in columns.items()}
 
 
@@ -144,10 +146,10 @@ def _arrange(entries: Entries, groups: pl.DataFrame) -> None:
         within, entries.ordered_by = columns.pop("position"), "position"
     else:
         _note_scattered_titles(entries)
-        if "added_at" in columns and (columns["added_at"] != ordering.NO_DATE).any():
+        if "added_at" in columns and (columns["added_at"] != ordering.NO_NUMBER).any():
             within, entries.ordered_by = ordering.dates_to_sort_by(columns["playlist"], columns["added_at"]), "added_at"
-    if not entries.layout.partial:
-        columns.pop("row", None)
+    for name in (*FIGURES, *["row"] * (not entries.layout.partial)):
+        columns.pop(name, None)
     entries.keep(ordering.order_of(ordering.sort_keys(columns["playlist"], within)))
 
 
@@ -186,13 +188,16 @@ def _split_playlists(entries: Entries, restarted: Ints, runs: Ints) -> None:
     columns = entries.columns
     firsts = restarted[np.unique(runs, return_index=True)[1]]
     number = pl.int_range(2, pl.len() + 2).over("pid")
-    # Of a title's facts, only the first playlist's were kept.
     later = entries.playlists[columns["playlist"][firsts]].select("title", pid=pl.format("{} (#{})", "pid", number))
     later = later.with_columns(row=columns["row"][firsts])
     columns["playlist"][restarted] = len(entries.playlists) + runs
     playlists_by_row = pl.concat([entries.playlists, later], how="diagonal_relaxed").with_row_index().sort("row")
     columns["playlist"] = np.argsort(playlists_by_row["index"].to_numpy()).astype(np.int32)[columns["playlist"]]
     entries.playlists = playlists_by_row.drop("index")
+    for name in filter(columns.__contains__, FIGURES):
+        largest = np.full(len(entries.playlists), ordering.NO_NUMBER)
+        np.maximum.at(largest, columns["playlist"], columns[name])
+        entries.playlists = entries.playlists.with_columns(pl.Series(name, largest).replace(ordering.NO_NUMBER, None))
     entries.notes.append(f"the position starts again under a known title in {counted(len(later), 'playlist')}")
 
 

@@ -48,6 +48,7 @@ def guess_layout(table: Table, settings: ReadSettings, partial: bool) -> TableLa
     _tell_ids_from_names(layout)
     _tell_titles_from_track_names(layout)
     _check_track_ids(layout)
+    _tell_namesakes_apart(layout)
     _check_dates(layout)
     _check_durations(layout)
     return layout
@@ -197,16 +198,37 @@ def _check_track_ids(layout: TableLayout) -> None:
         return
     rows = rows.drop_nulls(["track", fact]).with_columns(key="track", first=pl.first(fact).over("track"))
     clash = len(clashing(rows, fact)) > TOLERATED_SHARE * rows["track"].n_unique()
-    offsets = pl.col("track").cast(pl.Int32, strict=False) - pl.int_range(pl.len()).over("list")
-    counts_rows = rows.select(offsets.is_in([0, 1]).fill_null(False).all()).item()
     vague, numbers = layout.is_headed("track", usual.VAGUE_TRACKS), rows["track"].str.contains(TRACK_NUMBER).all()
     if fact == "track_name":
         # In a single playlist no number comes twice, so nothing can clash.
         single = layout.partial and rows["list"].n_unique() == 1 and layout.has("artist_name")
-        if (clash and (vague or counts_rows)) or (vague and numbers and single):
+        if (clash and (vague or _counts_rows(rows, "track", "list"))) or (vague and numbers and single):
             layout.pass_over("track")
     elif clash and rows["track"].str.contains(r"^\D+$" if vague else LIKE_A_NAME).any() and layout.has("artist_name"):
         layout.offer("track_name", [layout.places.pop("track")])
+
+
+def _tell_namesakes_apart(layout: TableLayout) -> None:
+    """Where only titles name the playlists, look further for an owner, or for a count that starts again."""
+    if not (layout.by_title and layout.has("playlist", "title")):
+        return
+    # Without an artist beside it, a creator that changes from row to row is the track's.
+    owners = layout.free(usual.VAGUE_OWNERS)
+    layout.offer("user", [place for place in owners if layout.has("artist_name") or _groups_rows(layout.texts(place))])
+    for place in layout.free(usual.VAGUE_POSITIONS) if layout.separators is None else ():
+        rows = layout.sampled_entries(count=place).with_columns(stretch=pl.col("list").rle_id())
+        if (
+            "count" in rows
+            and rows["stretch"].n_unique() > rows["list"].n_unique()
+            and _counts_rows(rows, "count", "stretch")
+        ):
+            layout.offer("position", [place])
+
+
+def _counts_rows(rows: pl.DataFrame, column: str, within: str) -> bool:
+    """Whether the column numbers the rows of each group, from 0 or from 1."""
+    offsets = pl.col(column).cast(pl.Int32, strict=False) - pl.int_range(pl.len()).over(within)
+    return rows.select(offsets).to_series().unique().to_list() in ([0], [1])
 
 
 def _check_dates(layout: TableLayout) -> None:

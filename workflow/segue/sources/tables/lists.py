@@ -60,7 +60,11 @@ def first_items(cells: pl.Series) -> pl.Series:
         firsts = items(cells).list.first() if cells.dtype != pl.Struct else cells
         if isinstance(firsts.dtype, pl.Struct):
             fields = firsts.struct.fields
-            firsts = firsts.struct.field("name" if "name" in fields else fields[0])
+            firsts = (
+                firsts.struct.field("name" if "name" in fields else fields[0])
+                if fields
+                else pl.Series([None] * len(cells))
+            )
         return as_text(firsts).alias(cells.name)
     if not cells.str.starts_with("[").any():
         return cells
@@ -84,6 +88,9 @@ def list_separators(cells: pl.Series, expected: bool, may_be_names: bool) -> str
     for mark in LIST_SEPARATORS:
         counts = cells.str.count_matches(mark, literal=True)
         if not counts.sum() or cells.str.contains("^[0-9]+(?:,0+)?$").all():
+            continue
+        if not expected and cells.str.contains("^[0-9]{1,3}(?:[, ][0-9]{3})*$").all():
+            # A spreadsheet grouped the digits of these ids.
             continue
         item = r"[\w:./-]*[0-9][\w:./-]*" if may_be_names or mark == " " else ID
         of_ids = cells.str.contains(rf"^{item}(?: ?\x{ord(mark):02x} ?{item})*\x{ord(mark):02x}?$").all()

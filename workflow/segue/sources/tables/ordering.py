@@ -7,7 +7,7 @@ import polars as pl
 
 from segue.data.rows import Flags, Ints
 
-NO_DATE = np.iinfo(np.int64).min
+NO_NUMBER = np.iinfo(np.int64).min
 # A playlist's first tracks may have been filtered out, so not quite every one starts at the lowest position.
 LEAST_SHARE_OF_STARTS = 0.9
 LEAST_MEAN_LENGTH = 1.25
@@ -46,7 +46,7 @@ def order_of(keys: Ints) -> Ints | slice:
 def dates_to_sort_by(playlists: Ints, dates: Ints) -> Ints:
     """A playlist with an undated entry keeps the order of its rows."""
     undated = np.zeros(playlists.max() + 1, np.bool_)
-    undated[playlists[dates == NO_DATE]] = True
+    undated[playlists[dates == NO_NUMBER]] = True
     return np.where(undated[playlists], dates.max(), dates) if undated.any() else dates
 
 

@@ -16,7 +16,7 @@ from segue.sources.tables.entries import Entries, read_entries
 from segue.sources.tables.guessing import guess_layout, known_headers
 from segue.sources.tables.identities import named_ids
 from segue.sources.tables.layout import TableLayout
-from segue.sources.tables.ordering import NO_DATE
+from segue.sources.tables.ordering import NO_NUMBER
 from segue.sources.tables.settings import DEFAULTS, ReadSettings
 from segue.sources.tables.table import Table, explained
 
@@ -97,9 +97,9 @@ def _dated(entries: Entries, lengths: Ints) -> tuple[pl.DataFrame, pl.Series | N
     if "added_at" not in entries.columns:
         return headers, None
     dates = entries.columns.pop("added_at")
-    newest = np.full(len(headers), NO_DATE)
+    newest = np.full(len(headers), NO_NUMBER)
     newest[lengths > 0] = np.maximum.reduceat(dates, (np.cumsum(lengths) - lengths)[lengths > 0]) if len(dates) else ()
-    edited, added_at = (pl.Series("added_at", each).replace(NO_DATE, None) // 1000 for each in (newest, dates))
+    edited, added_at = (pl.Series("added_at", each).replace(NO_NUMBER, None) // 1000 for each in (newest, dates))
     return headers.with_columns(pl.col("modified_at").fill_null(edited)), added_at
 
 

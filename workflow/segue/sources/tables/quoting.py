@@ -26,11 +26,17 @@ class Quoting(NamedTuple):
     """`standard` is RFC 4180 with spaces allowed around quotes. `open` matches a row of it that ends within quotes."""
 
     standard: Style
-    others: list[Style]
+    backslashed: Style
+    unescaped: Style
+    unquoted: Style
     open: re.Pattern[str]
 
     def readings(self, row: str) -> Iterator[list[str] | None]:
-        return (style.split(row) for style in self.others)
+        # Cells between tabs are seldom quoted, so a quote there is likelier to be a part of the name.
+        bare_tabs = "\t" in row and '"\t"' not in row
+        guesses = (self.unquoted, self.unescaped) if bare_tabs else (self.unescaped, self.unquoted)
+        styles = (self.backslashed, *guesses) if '\\"' in row else guesses
+        return (style.split(row) for style in styles)
 
 
 @cache
@@ -47,7 +53,7 @@ def quoting(separator: str) -> Quoting:
     # Such as "Weird Al" Yankovic, between tabs.
     unquoted = style(DOUBLED, _undoubled, bare=rf'(?:[^"{mark}]*+"[^"{mark}]*+")++[^"{mark}]*+|{bare}')
     still_open = re.compile(rf'(?:(?: *+"{DOUBLED}" *+|{bare}){mark})*+ *+"{DOUBLED}\Z')
-    return Quoting(style(DOUBLED, _undoubled), [backslashed, unescaped, unquoted], still_open)
+    return Quoting(style(DOUBLED, _undoubled), backslashed, unescaped, unquoted, still_open)
 
 
 def plain_cell(separator: str) -> str:

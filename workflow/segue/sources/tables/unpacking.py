@@ -7,9 +7,11 @@ from segue.sources.tables.cells import as_text
 from segue.sources.tables.columns import ABOUT_TRACKS, COLUMNS, EITHER_NAME
 from segue.sources.tables.faults import Faults
 from segue.sources.tables.header import Header
-from segue.sources.tables.lists import BRACKETED, first_items, items
+from segue.sources.tables.lists import BRACKETED, QUOTED, first_items, items
 
 ABOUT_ENTRIES = ("track", *ABOUT_TRACKS, "position", "added_at")
+# NumPy leaves out the middle of a long list, and a spreadsheet the end of a long cell.
+CUT_SHORT = r"\.\.\.|[^\]]$"
 # Within a track's own record, `id` and `name` can only be the track's.
 RECORD_FIELDS = {column: COLUMNS[column] for column in ABOUT_ENTRIES} | {
     "track": (*COLUMNS["track"], "id"),
@@ -21,7 +23,9 @@ def unpacked(rows: pl.DataFrame, separators: str, faults: Faults) -> pl.DataFram
     """Lists beside the tracks' list, such as one of artists, are unpacked in step with it."""
     main = "track" if "track" in rows else "track_name"
     if rows[main].dtype == pl.String:
-        cut = pl.col(main).str.contains(r"^\[.*[\s,]\.\.\.(?:[\s,\]]|$)|^\[['\"{][^\]]*$")
+        cut = pl.col(main).str.contains(r"(?s)^\[\s*['\"{0-9]") & pl.col(main).str.replace_all(
+            QUOTED, "0"
+        ).str.contains(CUT_SHORT)
         rows = faults.sound(rows, cut.fill_null(False), main, "is a list that was cut short")
     lists = items(rows[main], separators)
     unread = rows[main].is_not_null() & lists.is_null()
