@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from io import BufferedIOBase
 
+import polars as pl
+
 from segue.errors import InputError
 from segue.sources.tables.settings import setting
 
@@ -42,9 +44,9 @@ class Decoder:
         if rest := rest.removesuffix(END_OF_FILE_MARK):
             yield self._plain(rest + b"\n")
 
-    def refusal(self, near: bytes = b"") -> InputError:
+    def refusal(self, near: str = "") -> InputError:
         tried = f"{self.name} text throughout" if self.encoding else "text in UTF-8, UTF-16 or Windows-1252"
-        place = f" (near {near.decode(errors='replace')!r})" if near else ""
+        place = f" (near {near!r})" if near else ""
         remedy = f", or set {setting('encoding', 'NAME')}" if self.settable else ""
         return InputError(f'{self.label} is not {tried}{place}: save it as "CSV UTF-8"{remedy}')
 
@@ -75,10 +77,13 @@ class Decoder:
 
     def _plain(self, block: bytes) -> bytes:
         if not block.isascii():
+            # Polars checks UTF-8 many times faster than Python decodes it.
             try:
-                block.decode()
-            except UnicodeDecodeError as error:
-                raise self.refusal(block[max(0, error.start - 30) : error.end + 10]) from None
+                pl.Series([block]).cast(pl.String)
+            except pl.exceptions.ComputeError:
+                text = block.decode(errors="replace")
+                place = text.index("\ufffd")
+                raise self.refusal(text[max(0, place - 30) : place + 10]) from None
             # Files that were joined end to end each bring their own.
-            block = block.replace(codecs.BOM_UTF8, b"")
+            block = block.replace(codecs.BOM_UTF8, b"") if codecs.BOM_UTF8[:1] in block else block
         return block.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in block else block

@@ -17,7 +17,7 @@ import pyarrow.csv
 from segue.sources.tables.decoding import Decoder
 from segue.sources.tables.faults import Faults
 from segue.sources.tables.header import HEAD_CHARACTERS, SEPARATORS, Aliases, Header, find_header
-from segue.sources.tables.quoting import plain_cell, quoting
+from segue.sources.tables.quoting import has_plain_quotes, plain_row, quoting
 
 BATCH_BYTES = 2**24
 SAMPLE_BYTES = 2**20
@@ -63,7 +63,10 @@ class Delimited:
             for block in chain(self.decoder.blocks(file, size), [b""]):
                 *skipped, text = block.split(b"\n", above)
                 above, text = above - len(skipped), unfinished + text
-                batch, unfinished = self._arrow(text, places) if mender.has_plain_quotes(text) else None, b""
+                batch, unfinished = (
+                    self._arrow(text, places) if has_plain_quotes(text, self.header.separator) else None,
+                    b"",
+                )
                 if batch is None and text:
                     text, unfinished = mender.mended(text, row, final=not block)
                     batch = self._arrow(text, places, mended=True)
@@ -102,17 +105,10 @@ class _Mender:
     faults: Faults
     rescue: Rescue | None
 
-    def has_plain_quotes(self, text: bytes) -> bool:
-        if b'"' not in text:
-            return True
-        pattern = rf"\A(?:{plain_cell(self.header.separator)}(?:{self._mark}|\n))*\z"
-        return pl.Series([text]).cast(pl.String).str.contains(pattern).item()
-
     def mended(self, text: bytes, first_row: int, final: bool) -> tuple[bytes, bytes]:
         """The text in standard form, row for row; and its last lines, if they begin a row that goes on."""
         lines = text.decode().split("\n")[:-1]
-        cell = plain_cell(self.header.separator)
-        plain = pl.Series(lines).str.contains(rf"^(?:{cell}(?:{self._mark}{cell}){{{len(self.header.names) - 1}}})?$")
+        plain = pl.Series(lines).str.contains(plain_row(self.header.separator, len(self.header.names)))
         rows, done, end = list[str](), 0, len(lines)
         for start in (~plain).arg_true():
             if start < done:
@@ -125,10 +121,6 @@ class _Mender:
             cells, done = self._cells(lines, start, stop or start + 1, first_row + len(rows))
             rows.append(self.header.separator.join('"' + cell.replace('"', '""') + '"' for cell in cells))
         return _joined(rows + lines[done:end]), _joined(lines[end:])
-
-    @property
-    def _mark(self) -> str:
-        return f"\\x{ord(self.header.separator):02x}"
 
     def _end_of_row(self, lines: list[str], start: int) -> int | None:
         """The line after the row if its quotes hold line breaks. None if it runs past the last line."""

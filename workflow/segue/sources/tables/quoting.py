@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from typing import NamedTuple
 
+import numpy as np
+
 DOUBLED = r'(?:[^"]|"")*+'
 
 
@@ -56,10 +58,24 @@ def quoting(separator: str) -> Quoting:
     return Quoting(style(DOUBLED, _undoubled), backslashed, unescaped, unquoted, still_open)
 
 
-def plain_cell(separator: str) -> str:
-    """A pattern for a cell of one line that every CSV parser reads alike."""
+def has_plain_quotes(text: bytes, separator: str) -> bool:
+    """Whether all quotes in these lines come in pairs, each around a cell of one line or doubled within one."""
+    if b'"' not in text:
+        return True
+    codes = np.frombuffer(text, np.uint8)
+    quotes, line_ends = np.flatnonzero(codes == ord('"')), np.flatnonzero(codes == ord("\n"))
+    if (np.searchsorted(quotes, line_ends) % 2).any():
+        return False
+    # The text ends in a line feed, which so stands before its first character too.
+    outside = codes[np.concatenate([quotes[::2] - 1, quotes[1::2] + 1])]
+    return bool(np.isin(outside, list(f'{separator}\n"'.encode())).all())
+
+
+def plain_row(separator: str, width: int) -> str:
+    """A pattern for a line that every CSV parser reads alike, and that is empty or has `width` cells."""
     mark = f"\\x{ord(separator):02x}"
-    return rf'(?:"(?:[^"\n]|"")*"| *(?:[^"{mark}\n ][^{mark}\n]*)?)'
+    cell = rf'(?:"(?:[^"]|"")*"| *(?:[^"{mark} ][^{mark}]*)?)'
+    return f"^(?:{cell}(?:{mark}{cell}){{{width - 1}}})?$"
 
 
 def _undoubled(cell: str) -> str:
