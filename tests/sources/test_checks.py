@@ -85,6 +85,14 @@ def test_spellings_of_a_list(header, cell):
     assert lists(corpus_from(pl.DataFrame({"pid": [1], header: [cell]}))) == {"1": ["12", "7"]}
 
 
+@pytest.mark.parametrize("spell", [list, repr])
+def test_lists_of_items_from_spotifys_api(spell):
+    tracks = [{"uri": uri(1), "name": None, "artists": []}, {"uri": uri(2), "name": "Two", "artists": [{"name": "B"}]}]
+    cell = spell([{"added_at": "2021-01-01", "track": track} for track in tracks])
+    corpus = corpus_from(pl.DataFrame({"pid": [1], "items": [cell]}))
+    assert (lists(corpus), lists(corpus, "artist")) == ({"1": [uri(1), uri(2)]}, {"1": [None, "B"]})
+
+
 def test_a_list_far_down_is_found(tmp_path, monkeypatch):
     monkeypatch.setattr(delimited, "SAMPLE_BYTES", 20)
     text = "pid,track_id\n" + "1,a\n" * 30 + "2,\"['b', 'c']\"\n"

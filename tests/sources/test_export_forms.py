@@ -65,6 +65,15 @@ def test_parquet():
     assert [track.uri for track in read_export(data.getvalue(), playlist="2").tracks] == ["8", "9"]
 
 
+def test_rows_in_json_keep_their_playlists_apart():
+    rows = "".join(
+        json.dumps({"playlist_id": pid, "track_id": track}) + "\n" for pid, track in [(1, 7), (2, 8), (1, 9)]
+    )
+    with pytest.raises(InputError, match="2 playlists"):
+        read_export(rows.encode())
+    assert [track.uri for track in read_export(rows.encode(), playlist="1").tracks] == ["7", "9"]
+
+
 def test_a_reply_says_what_it_lacks():
     others = [{"track": None}, {"track": {"uri": f"spotify:episode:{0:022d}", "name": "Talk"}}]
     export = read_export(json.dumps({"items": API_PAGE["items"] + others, "total": 250}).encode())

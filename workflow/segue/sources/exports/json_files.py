@@ -4,33 +4,45 @@ All are playlists, pages or lists that nest under a few keys, with tracks at the
 """
 
 import re
-from itertools import count
-from typing import Any
+from itertools import count, islice
+from typing import Any, NamedTuple
 
 import msgspec
 
 from segue.errors import InputError
-from segue.sources.exports.entries import TRACK_LINK, Entry, Playlist, entry
+from segue.sources.exports.entries import MOST_LINES, TRACK_LINK, Entry, Playlist, entry
 from segue.sources.exports.m3u import located
 from segue.sources.exports.pasted import unknown_format
-from segue.sources.keys import NOT_TRACKS, SPOTIFY_ID
+from segue.sources.keys import NOT_TRACKS, SPOTIFY_ID, TRACK_IDS
 from segue.sources.tables.columns import COLUMNS, EITHER_NAME
 from segue.sources.tables.faults import Skipped
 from segue.sources.tables.header import column_key
 
-START = re.compile(r'\s*(\{\s*["}]|\[\s*[{"\]])')
+START = re.compile(r'\s*(\{\s*["}]|\[\s*(?:[{"\]]|\d+\s*,))')
 HOLDERS = ("items", "tracks", "track", "songs")
-IDS = (*COLUMNS["track"][:10], "identifier", "location", "url", "href")
+PLAYLIST_IDS = ("playlist_id", "pid")
+IDS = (*TRACK_IDS, "song_id", "item_id", "identifier", "location", "url", "href")
 TITLES = (*COLUMNS["track_name"], *EITHER_NAME, "track", "song")
 ARTISTS = (*COLUMNS["artist_name"], "creator")
 # Spotify's account data has these beside an empty `track`.
 OTHER_ITEMS = {"localtrack": "local", "episode": "episode", "audiobook": "audiobook"}
 
+ITEMS_CHECKED = 1000
+
 Record = dict[str, Any]
 
 
+class Page(NamedTuple):
+    """`total` is how many items the whole playlist is said to have."""
+
+    items: list[Any]
+    total: int = 0
+    title: str | None = None
+    id: str | None = None
+
+
 def json_playlists(text: str, label: str) -> tuple[list[Playlist], list[str]]:
-    """The playlists, and a note if the file is only a page of one."""
+    """The playlists, and a note if the file holds only a part of one."""
     try:
         document = _decoded(text)
     except (msgspec.DecodeError, RecursionError) as error:
@@ -38,24 +50,19 @@ def json_playlists(text: str, label: str) -> tuple[list[Playlist], list[str]]:
         raise InputError(f"{label} is not a whole {kind}: {error}") from None
     top = _record(document)
     if refusal := top.get("error"):
-        raise InputError(
-            f"{label} holds a service's error, not a playlist: {str(_record(refusal).get('message', refusal))[:200]}"
-        )
-    found = _playlists(top.get("playlists", top.get("playlist", document)))
-    samples = [_item(1, item) for _, items, _ in found for item in items[:100]]
-    if not found or (
-        samples and all(isinstance(each, Skipped) and each.reason in ("no track", "no artist") for each in samples)
-    ):
-        if "playlists" in top and not top["playlists"]:
-            return [], []
+        message = str(_record(refusal).get("message", refusal))
+        raise InputError(f"{label} holds a service's error, not a playlist: {message[:200]}")
+    pages = _pages(top.get("playlists", top.get("playlist", document)))
+    first_items = islice((item for page in pages for item in page.items), ITEMS_CHECKED)
+    reasons = {getattr(_item(1, item), "reason", "") for item in first_items}
+    if reasons and reasons <= {"no track", "no artist"}:
         raise unknown_format(label, text.strip())
-    if samples and all(re.match("playlist|album|artist", getattr(each, "reason", "")) for each in samples):
+    if reasons and all(re.match("playlist|album|artist", reason) for reason in reasons):
         raise InputError(f"{label} lists playlists, albums or artists without their tracks: save a reply that has them")
-    _, items, total = found[0]
-    notes = [f"it holds only {len(items):,} of the playlist's {total:,} items"] * (
-        len(found) == 1 and total > len(items)
-    )
-    return [Playlist(title, map(_item, count(1), items)) for title, items, _ in found], notes
+    playlists = [Playlist(page.title, map(_item, count(1), page.items), page.id) for page in pages]
+    if len(pages) == 1 and pages[0].total > len(pages[0].items):
+        return playlists, [f"it holds only {len(pages[0].items):,} of the playlist's {pages[0].total:,} items"]
+    return playlists, []
 
 
 def _decoded(text: str) -> Any:
@@ -72,27 +79,39 @@ def _record(value: Any) -> Record:
     return {column_key(key): inner for key, inner in value.items()} if isinstance(value, dict) else {}
 
 
-def _page(value: Any) -> tuple[list[Any], int] | None:
-    """The items that a playlist or a page holds, and how many it says there are."""
-    record = _record(value)
+def _page(record: Record) -> Page | None:
+    """What a playlist, or a page of one, holds."""
+    names = _text(record, ("name", "title", *COLUMNS["title"])), _text(record, PLAYLIST_IDS)
     for key in HOLDERS:
-        held = record.get(key)
+        held, total = record.get(key), record.get("total")
+        if key != "track" and isinstance(held, dict):
+            held, total = held.get("items"), held.get("total")
         if isinstance(held, list):
-            return held, record["total"] if isinstance(record.get("total"), int) else 0
-        if key != "track" and isinstance(held, dict) and isinstance(held.get("items"), list):
-            return _page({"items": held["items"], "total": held.get("total")})
+            return Page(held, total if isinstance(total, int) else 0, *names)
     return None
 
 
-def _playlists(value: Any) -> list[tuple[str | None, list[Any], int]]:
-    """Each one's title, items and declared length."""
+def _pages(value: Any) -> list[Page]:
+    """One for each playlist."""
     listed = value if isinstance(value, list) else [value]
-    pages = [(_text(_record(each), ("name", "title")), *page) for each in listed if (page := _page(each))]
-    if not pages:
-        return [(None, listed, 0)]
-    if len(pages) > 1 and all("offset" in _record(each) or "next" in _record(each) for each in listed[1:]):
-        return [(pages[0][0], [item for _, items, _ in pages for item in items], pages[0][2])]
-    return pages
+    if len(listed) > MOST_LINES:
+        return [Page(listed)]
+    records = list(map(_record, listed))
+    pages = list(filter(None, map(_page, records)))
+    if len(pages) > 1 and all("offset" in record or "next" in record for record in records[1:]):
+        return [pages[0]._replace(items=[item for page in pages for item in page.items])]
+    if pages:
+        return pages
+    # The rows of a table, each of which may name its playlist.
+    rows = dict[tuple[str | None, ...], list[Any]]()
+    for item, record in zip(listed, records, strict=True):
+        key = (
+            _text(record, (*COLUMNS["title"], "playlist")),
+            _text(record, PLAYLIST_IDS),
+            _text(record, COLUMNS["user"]),
+        )
+        rows.setdefault(key, []).append(item)
+    return [Page(items, 0, title, pid) for (title, pid, _), items in rows.items()]
 
 
 def _item(line: int, item: Any) -> Entry:
@@ -106,17 +125,19 @@ def _item(line: int, item: Any) -> Entry:
     for key, kind in OTHER_ITEMS.items() if track is record else ():
         if isinstance(facts := record.get(key), dict):
             return Skipped(line, " - ".join(str(fact) for fact in facts.values() if fact), NOT_TRACKS[kind])
-    ids = [text for key in IDS for text in _texts(track.get(column_key(key)))]
-    ids += [
-        text
-        for text in _texts(track.get("id"))
-        if re.fullmatch(SPOTIFY_ID, text) and track.get("type", "track") == "track"
-    ]
-    given = next(filter(TRACK_LINK.search, ids), None) or next(
-        (each for each in ids if not re.search(r"[/\\.]", each)), None
-    )
     names = _text(track, ARTISTS), _text(track, TITLES), _text(track, COLUMNS["album_name"])
-    return entry(line, given, *names) if given else located(line, next(iter(_texts(track.get("location"))), ""), *names)
+    if given := _id(track):
+        return entry(line, given, *names)
+    return located(line, next(iter(_texts(track.get("location"))), ""), *names)
+
+
+def _id(track: Record) -> str | None:
+    """A Spotify link, or else an id that is no path or address."""
+    ids = [text for key in IDS for text in _texts(track.get(column_key(key)))]
+    if track.get("type", "track") == "track":
+        ids += [text for text in _texts(track.get("id")) if re.fullmatch(SPOTIFY_ID, text)]
+    plain = [each for each in ids if not re.search(r"[/\\.]", each)]
+    return next(iter([*filter(TRACK_LINK.search, ids), *plain]), None)
 
 
 def _text(record: Record, keys: tuple[str, ...]) -> str | None:
@@ -125,7 +146,6 @@ def _text(record: Record, keys: tuple[str, ...]) -> str | None:
 
 def _texts(value: Any) -> list[str]:
     """A text, a number, a thing with a name, or a list of those."""
-    values = (
-        each.get("name") if isinstance(each, dict) else each for each in (value if isinstance(value, list) else [value])
-    )
+    listed = value if isinstance(value, list) else [value]
+    values = (each.get("name") if isinstance(each, dict) else each for each in listed)
     return [str(each).strip() for each in values if type(each) in (str, int) and str(each).strip()]

@@ -53,21 +53,20 @@ class Entries:
 
     def summary(self, playlists: int, entries: int, tracks: int) -> str:
         """How the table was read, in one line."""
-        layout = self.layout
-        columns = ", ".join(
-            f"{layout.header_of(c)!r} as {c}" for c in sorted(layout.places, key=layout.places.__getitem__)
-        )
-        lists = ", a list of tracks in each row" * (layout.separators is not None)
-        order = f", ordered by {self.ordered_by}" if self.ordered_by else ""
-        skipped = +(self.left_out + Counter(malformed=len(self.faults.skipped)))
+        layout, faults = self.layout, self.faults
+        columns = sorted(layout.places, key=layout.places.__getitem__)
+        reading = [f"{layout.header_of(column)!r} as {column}" for column in columns]
+        if layout.separators is not None:
+            reading.append("a list of tracks in each row")
+        if self.ordered_by:
+            reading.append(f"ordered by {self.ordered_by}")
+        skipped = +(self.left_out + Counter(malformed=len(faults.skipped)))
+        reasons = ", ".join(f"{reason}: {count:,}" for reason, count in skipped.items())
         counts = [counted(playlists, "playlist"), counted(entries, "entry", "entries"), counted(tracks, "track")]
-        counts.append(f"{counted(skipped.total(), 'row')} skipped")
-        reasons = f" ({', '.join(f'{reason}: {count:,}' for reason, count in skipped.items())})" * bool(skipped)
-        mended = f", {counted(self.faults.mended, 'row')} read despite odd quotes or missing cells" * bool(
-            self.faults.mended
-        )
-        source = f"{self.faults.label} ({layout.table.source.form})"
-        return f"{source}: {columns}{lists}{order}; {', '.join(counts)}{reasons}{mended}"
+        counts.append(f"{counted(skipped.total(), 'row')} skipped" + (f" ({reasons})" if reasons else ""))
+        if faults.mended:
+            counts.append(f"{counted(faults.mended, 'row')} read despite odd quotes or missing cells")
+        return f"{faults.label} ({layout.table.source.form}): {', '.join(reading)}; {', '.join(counts)}"
 
 
 def counted(count: int, one: str, many: str = "") -> str:

@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import islice
 
 from segue.errors import InputError
@@ -82,6 +83,7 @@ def _widened(header: Header, rows: list[Header]) -> Header:
     return replace(header, names=(*header.names, "")) if trailing else header
 
 
+@lru_cache(maxsize=2**12)
 def column_key(name: str) -> str:
     """`Track URI`, `track_uri` and `trackUri` are one name, and `Track #` is `track_number`."""
     spelled = re.sub(r"(?<=.)#|^#(?=\s*(?:of\s|tracks|songs|track$))", "number", name.casefold())

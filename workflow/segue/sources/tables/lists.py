@@ -32,7 +32,7 @@ def items(cells: pl.Series, separators: str = "") -> pl.Series:
     if cells.dtype != pl.String:
         return cells.to_frame().select(pl.concat_list(pl.all())).to_series()
     if cells.str.contains(OF_RECORDS).any():
-        return pl.Series(cells.name, list(map(_records, cells)), strict=False)
+        return _record_lists(cells)
     # NumPy 2 writes a number in a list as np.int64(7).
     text = pl.first().str.replace_all(rf"np\.\w+\(({QUOTED}|[^()]*)\)", "$1")
     inner = text.str.replace(r"(?s)^c?[\[({](.*)[\])}]$", "$1")
@@ -101,17 +101,28 @@ def list_separators(cells: pl.Series, expected: bool, may_be_names: bool) -> str
 
 
 def _records(cell: str | None) -> list[dict[str, str | None]] | None:
-    """A list of tracks with their facts, as pandas or JSON wrote it. Null if it is not whole."""
+    """A list of tracks with their facts, as pandas or JSON wrote it. None if it is not whole."""
     for parse in (json.loads, ast.literal_eval):
         try:
-            return [{key: _fact(value) for key, value in record.items()} for record in parse(cell or "[]")]
+            return list(map(_facts, parse(cell or "[]")))
         except (ValueError, SyntaxError, TypeError, AttributeError, RecursionError, MemoryError):
             continue
     return None
 
 
-def _fact(value: Any) -> str | None:
-    return None if value is None else json.dumps(value) if isinstance(value, list | dict) else str(value)
+def _facts(record: dict[str, Any]) -> dict[str, str | None]:
+    """Spotify's API puts a track's record within the entry's, and an artist's or album's within that."""
+    if isinstance(record.get("track"), dict):
+        record = record | record["track"] | {"track": None}
+    firsts = {key: next(iter(value), None) if isinstance(value, list) else value for key, value in record.items()}
+    names = {key: value.get("name") if isinstance(value, dict) else value for key, value in firsts.items()}
+    return {key: str(value) for key, value in names.items() if value is not None}
+
+
+def _record_lists(cells: pl.Series) -> pl.Series:
+    lists = list(map(_records, cells))
+    keys = dict.fromkeys((key for records in lists for record in records or () for key in record), pl.String)
+    return pl.Series(cells.name, lists, pl.List(pl.Struct(keys or {"name": pl.String})))
 
 
 def _unquoted(literal: pl.Expr) -> pl.Expr:

@@ -11,7 +11,7 @@ from segue.sources.tables.lists import BRACKETED, QUOTED, first_items, items
 
 ABOUT_ENTRIES = ("track", *ABOUT_TRACKS, "position", "added_at")
 # NumPy leaves out the middle of a long list, and a spreadsheet the end of a long cell.
-CUT_SHORT = r"\.\.\.|[^\]]$"
+CUT_SHORT = r"""(?s)^\[\s*['"{0-9](?:.*\.\.\.|.*[^\]]$)"""
 # Within a track's own record, `id` and `name` can only be the track's.
 RECORD_FIELDS = {column: COLUMNS[column] for column in ABOUT_ENTRIES} | {
     "track": (*COLUMNS["track"], "id"),
@@ -22,47 +22,56 @@ RECORD_FIELDS = {column: COLUMNS[column] for column in ABOUT_ENTRIES} | {
 def unpacked(rows: pl.DataFrame, separators: str, faults: Faults) -> pl.DataFrame:
     """Lists beside the tracks' list, such as one of artists, are unpacked in step with it."""
     main = "track" if "track" in rows else "track_name"
-    if rows[main].dtype == pl.String:
-        cut = pl.col(main).str.contains(r"(?s)^\[\s*['\"{0-9]") & pl.col(main).str.replace_all(
-            QUOTED, "0"
-        ).str.contains(CUT_SHORT)
-        rows = faults.sound(rows, cut.fill_null(False), main, "is a list that was cut short")
-    lists = items(rows[main], separators)
-    unread = rows[main].is_not_null() & lists.is_null()
-    rows = faults.sound(rows, unread, main, "is not a whole list").with_columns(lists.filter(~unread))
+    rows = _with_lists(rows, main, separators, faults)
     length, beside = pl.col(main).list.len().fill_null(0), []
-    for column in (column for column in ABOUT_ENTRIES if column != main and column in rows):
-        cells = rows[column]
-        # A comma or a space is too common within a single name or date.
-        marks = separators if separators in ("|", ";") and column != "position" else ""
-        listed = cells.dtype.is_nested() or (
-            cells.dtype == pl.String and (marks or cells.str.contains(BRACKETED).all())
-        )
-        if column == "added_at" and not (listed and (items(cells, marks).list.len() > 1).any()):
-            rows = rows.with_columns(first_items(cells) if cells.dtype in (pl.String, pl.List) else cells)
-        elif listed and (not marks or (items(cells, marks).list.len() > 1).any()):
-            rows = rows.with_columns(items(cells, marks))
-            uneven = pl.col(column).list.len().replace(0, None) != length
-            rows = faults.sound(rows, uneven.fill_null(False), column, "has more or fewer items than there are tracks")
-            blanks = pl.lit(None, rows[column].explode().dtype).repeat_by(length)
+    for column in [column for column in ABOUT_ENTRIES if column != main and column in rows]:
+        if (lists := _lists_beside(rows[column], separators)) is not None:
+            uneven = (pl.col(column).list.len().replace(0, None) != length).fill_null(False)
+            rows = faults.sound(
+                rows.with_columns(lists), uneven, column, "has more or fewer items than there are tracks"
+            )
+            blanks = pl.lit(None, lists.explode().dtype).repeat_by(length)
             rows = rows.with_columns(pl.when(pl.col(column).list.len() > 0).then(column).otherwise(blanks))
             beside.append(column)
         elif column == "position":
             rows = rows.drop(column)
-        else:
+        elif column != "added_at":
             # A single value beside several tracks is the playlist's, such as its total duration.
             rows = rows.with_columns(pl.when(length == 1).then(column))
     # A playlist without tracks keeps one row.
     filled = (pl.when(length > 0).then(column) for column in (main, *beside))
     rows = rows.with_columns(filled).explode(main, *beside, keep_nulls=True)
-    if isinstance(rows[main].dtype, pl.Struct):
+    if rows[main].dtype == pl.Struct:
         rows = rows.drop(main).with_columns(_fields(rows[main], faults.label))
-    texts = (column for column in ABOUT_ENTRIES if column in rows and rows[column].dtype not in (pl.Date, pl.Datetime))
-    return rows.with_columns(first_items(rows[c]) if rows[c].dtype.is_nested() else as_text(rows[c]) for c in texts)
+    texts = [cells for cells in rows if cells.name in ABOUT_ENTRIES and cells.dtype not in (pl.Date, pl.Datetime)]
+    return rows.with_columns(first_items(cells) if cells.dtype.is_nested() else as_text(cells) for cells in texts)
+
+
+def _with_lists(rows: pl.DataFrame, column: str, separators: str, faults: Faults) -> pl.DataFrame:
+    if rows[column].dtype == pl.String:
+        outline = pl.col(column).str.replace_all(QUOTED, "0")
+        rows = faults.sound(
+            rows, outline.str.contains(CUT_SHORT).fill_null(False), column, "is a list that was cut short"
+        )
+    lists = items(rows[column], separators)
+    unread = rows[column].is_not_null() & lists.is_null()
+    return faults.sound(rows, unread, column, "is not a whole list").with_columns(lists.filter(~unread))
+
+
+def _lists_beside(cells: pl.Series, separators: str) -> pl.Series | None:
+    """None if the cells hold single values. A comma or a space is too common in a name or a date to part a list."""
+    if cells.dtype.is_nested() or (cells.dtype == pl.String and cells.str.contains(BRACKETED).all()):
+        return items(cells)
+    if cells.dtype == pl.String and separators in ("|", ";") and cells.name != "position":
+        return items(cells, separators) if cells.str.contains(separators, literal=True).any() else None
+    return None
 
 
 def _fields(records: pl.Series, label: str) -> list[pl.Series]:
     fields = records.struct.unnest()
+    # Spotify's API puts a track's record within the entry's.
+    if fields.schema.get("track") == pl.Struct:
+        fields = fields.drop("track").with_columns(fields["track"].struct.unnest().drop("track", strict=False))
     places = Header(label, tuple(fields.columns)).find(RECORD_FIELDS)
     if not places.keys() & {"track", "track_name"}:
         raise InputError(f"{label}: the listed tracks need an id or a name; they have {', '.join(fields.columns)}")
