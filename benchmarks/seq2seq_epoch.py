@@ -12,7 +12,8 @@ import time
 import numpy as np
 import torch
 
-from segue.embeddings.autoencoder_training import Sequences, Settings, Trainer, device_for
+from segue.devices import device_for
+from segue.embeddings.autoencoder_training import Sequences, Settings, Trainer
 from segue.errors import InputError
 
 DIMENSIONS = 128
@@ -36,7 +37,7 @@ def main():
     parser.add_argument("--steps", type=int, help="time only so many batches")
     options = parser.parse_args()
     try:
-        device = device_for(options.gpu)
+        device = device_for(options.gpu, "the device")
     except InputError as error:
         parser.exit(1, f"{error}\n")
 

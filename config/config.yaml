@@ -79,6 +79,25 @@ methods:
     regularisation: 0.001
     # Seeds the fit. (at least 0)
     seed: 0
+  neural:
+    # The length of each vector. (at least 1)
+    dimensions: 128
+    # Passes over the playlists. (at least 1)
+    epochs: 24
+    # Playlists seen over all epochs. A large corpus gets fewer epochs, but at least two. (at least 1)
+    most_playlists: 700000
+    # Adagrad's step size for the vectors. (above 0)
+    learning_rate: 0.6
+    # Over the whole training, weight decay shrinks a vector by exp(-decay). (at least 0)
+    decay: 3.0
+    # The share of a training query's dimensions that are set to 0. (at least 0, below 1)
+    dropout: 0.2
+    # So many of the most played tracks can be recommended. (at least 500)
+    searched: 60000
+    # Where it trains. With gpu, the workflow asks for one. (cpu or gpu)
+    device: cpu
+    # Seeds the fit. (at least 0)
+    seed: 0
   weighted_tracks:
     # Each part's weight. A part of weight 0 is not fitted.
     weights: {idf_knn: 0.4, item_cf: 0.3, s_knn: 0.2, als_mf: 0.1}
@@ -131,15 +150,24 @@ methods:
     # Limits on the spread of the seeds' features. The best on LARGE1 serves.
     thresholds: [0.05, 0.075, 0.1, 0.125, 0.15, 0.2, 0.3]
   main:
+    # What the ranker knows of a candidate. Each is a module of segue/ranker/signals.
+    signals: [dates, feedback, habits, named, neural, overall, own_album, own_artist, pairs, popularity, proximity, query, recent, title, tracks]
+    # Further signals, each of which reads the table of its name. One whose table is not given is left out.
+    outside_data: []
     # Playlists that a query's candidates and features come from. (at least 1)
     neighbours: 1200
     # Tracks that are scored for each query. (at least 500)
     candidates: 2000
     # Queries to train on, if the corpus gives so many. (at least 100)
     queries: 40000
-    # With fewer to train on, main is `tuned`. (at least 20)
+    # With fewer playlists to train on, the candidates are ranked by a fixed blend. (at least 20)
     fewest_playlists: 300
-    # The width of the network. (at least 2)
+    # The most playlists that training queries come from, if a signal's network must not have seen them. (above 0, at
+    # most 0.5)
+    withheld_share: 0.25
+    # Playlists with more followers are unlike users' own, and count for less. Unset: samples.most_followers.
+    most_followers: null
+    # The width of the scorer. (at least 2)
     units: 96
     # Passes over the training queries. (at least 1)
     epochs: 4
@@ -147,15 +175,80 @@ methods:
     learning_rate: 0.003
     # AdamW's weight decay. (at least 0)
     weight_decay: 0.05
-    # Lifts the best track of each likely artist; 0 ranks by a track's own chance. (at least 0)
+    # Lifts the best track of each likely artist; 0 ranks by a track's own probability. (at least 0)
     artist_bonus: 0.075
     # Seeds the fit. (at least 0)
     seed: 0
+    # The network of the signal `neural`, with the settings of that method.
+    neural:
+      # The length of each vector. (at least 1)
+      dimensions: 128
+      # Passes over the playlists. (at least 1)
+      epochs: 24
+      # Playlists seen over all epochs. A large corpus gets fewer epochs, but at least two. (at least 1)
+      most_playlists: 700000
+      # Adagrad's step size for the vectors. (above 0)
+      learning_rate: 0.6
+      # Over the whole training, weight decay shrinks a vector by exp(-decay). (at least 0)
+      decay: 3.0
+      # The share of a training query's dimensions that are set to 0. (at least 0, below 1)
+      dropout: 0.2
+      # So many of the most played tracks can be recommended. (at least 500)
+      searched: 60000
+      # Where it trains. With gpu, the workflow asks for one. (cpu or gpu)
+      device: cpu
+      # Seeds the fit. (at least 0)
+      seed: 0
   creative:
-    # The method whose lists are re-ranked by audio features.
-    base: main
-    # Limits on the spread of the seeds' features. The best on LARGE1 serves.
-    thresholds: [0.05, 0.075, 0.1, 0.125, 0.15, 0.2, 0.3]
+    # What the ranker knows of a candidate. Each is a module of segue/ranker/signals.
+    signals: [dates, feedback, habits, named, neural, overall, own_album, own_artist, pairs, popularity, proximity, query, recent, title, tracks]
+    # Further signals, each of which reads the table of its name. One whose table is not given is left out.
+    outside_data: [audio_features, artist_genres]
+    # Playlists that a query's candidates and features come from. (at least 1)
+    neighbours: 1200
+    # Tracks that are scored for each query. (at least 500)
+    candidates: 2000
+    # Queries to train on, if the corpus gives so many. (at least 100)
+    queries: 40000
+    # With fewer playlists to train on, the candidates are ranked by a fixed blend. (at least 20)
+    fewest_playlists: 300
+    # The most playlists that training queries come from, if a signal's network must not have seen them. (above 0, at
+    # most 0.5)
+    withheld_share: 0.25
+    # Playlists with more followers are unlike users' own, and count for less. Unset: samples.most_followers.
+    most_followers: null
+    # The width of the scorer. (at least 2)
+    units: 96
+    # Passes over the training queries. (at least 1)
+    epochs: 4
+    # The largest step size. (above 0)
+    learning_rate: 0.003
+    # AdamW's weight decay. (at least 0)
+    weight_decay: 0.05
+    # Lifts the best track of each likely artist; 0 ranks by a track's own probability. (at least 0)
+    artist_bonus: 0.075
+    # Seeds the fit. (at least 0)
+    seed: 0
+    # The network of the signal `neural`, with the settings of that method.
+    neural:
+      # The length of each vector. (at least 1)
+      dimensions: 128
+      # Passes over the playlists. (at least 1)
+      epochs: 24
+      # Playlists seen over all epochs. A large corpus gets fewer epochs, but at least two. (at least 1)
+      most_playlists: 700000
+      # Adagrad's step size for the vectors. (above 0)
+      learning_rate: 0.6
+      # Over the whole training, weight decay shrinks a vector by exp(-decay). (at least 0)
+      decay: 3.0
+      # The share of a training query's dimensions that are set to 0. (at least 0, below 1)
+      dropout: 0.2
+      # So many of the most played tracks can be recommended. (at least 500)
+      searched: 60000
+      # Where it trains. With gpu, the workflow asks for one. (cpu or gpu)
+      device: cpu
+      # Seeds the fit. (at least 0)
+      seed: 0
 # The local samples that methods are tuned and scored on.
 samples:
   # Playlists of each category in LARGE1 and in LARGE2. SMALL has a tenth. (at least 1)

@@ -3,4 +3,6 @@ methods:
   als_mf: {factors: 64}
   title_mf: {factors: 32}
   bpr_mf: {iterations: 15}
-  main: {neighbours: 400, candidates: 1000, queries: 3000}
+  neural: &network {dimensions: 32, epochs: 6}
+  main: &ranker {neighbours: 400, candidates: 1000, queries: 3000, neural: *network}
+  creative: *ranker

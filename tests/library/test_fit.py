@@ -14,7 +14,7 @@ from segue.methods import REGISTRY, TUNED_KINDS
 from tests.library.tables import LISTS, PLAYLISTS, QUERIES, TITLES, manual_example, table_of
 from tests.support import ROOT, uri, write_challenge, write_slice
 
-FITTABLE = [name for name, method in REGISTRY.items() if method.kind not in TUNED_KINDS]
+FITTABLE = [name for name, method in REGISTRY.items() if method.kind not in TUNED_KINDS and name != "creative"]
 
 
 def test_a_hand_worked_table_in_the_users_own_ids():
@@ -129,7 +129,7 @@ def test_without_titles_a_hybrid_leaves_out_its_title_methods():
         ("idf_knn", {"smoothing": float("nan")}, "smoothing: nan should be"),
         ("popularity", {"n": 5}, "that method has no settings"),
         ("tuned", {}, "tuned is tuned on a local sample"),
-        ("creative", {}, "creative is tuned on a local sample"),
+        ("creative", {}, "creative needs audio features or artist genres"),
         ("weighted_tracks", {"weights": {"tuned": 1}}, "tuned is tuned on a local sample"),
         ("weighted_tracks", {"weights": {"nope": 1}}, "names the unknown method nope"),
         ("idf_knn", {}, "there is no such file or folder"),

@@ -23,10 +23,20 @@ QUERIES = queries_of(
 )
 
 
-@pytest.fixture(scope="module", params=[name for name, method in REGISTRY.items() if method.kind == "model"])
+# Sizes that suit so small a corpus, at which the rankers still train.
+SMALL = {
+    "factors": 8,
+    "dimensions": 8,
+    "neural": {"dimensions": 8, "epochs": 2},
+    "queries": 100,
+    "fewest_playlists": 20,
+}
+
+
+@pytest.fixture(scope="module", params=[name for name, method in REGISTRY.items() if method.fitted])
 def fit(request, defaults):
     settings = defaults["methods"].get(request.param, {})
-    settings = settings | ({"factors": 8} if "factors" in settings else {})
+    settings = settings | {key: value for key, value in SMALL.items() if key in settings}
     return lambda corpus=CORPUS: fit_model(REGISTRY[request.param].code, corpus, settings)
 
 

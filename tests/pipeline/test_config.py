@@ -41,8 +41,8 @@ def methods(have=("titles",), **config):
         ({"methods": {"weighted_tracks": {"weights": {"switch": 1}}}}, "weighted_tracks is a part of itself"),
         ({"methods": {"weighted_titles": {"weights": {"title_mf": 0, "string_match": 0}}}}, "needs a weight above 0"),
         ({"variants": {500: {"method": "s_knn"}}}, "variants.500: 500 should be a valid string"),
-        ({"methods": {"tuned": {"parts": ["main"]}}}, "main cannot be a part of tuned"),
-        ({"methods": {"tuned": {"parts": ["meta_rerank"]}}}, "audio features must stay out of hybrids"),
+        ({"methods": {"tuned": {"parts": ["creative"]}}}, "creative cannot be a part of tuned"),
+        ({"methods": {"tuned": {"parts": ["meta_rerank"]}}}, "outside data must stay out of hybrids"),
         ({"have": (), "methods": {"tuned": {"parts": ["title_mf"]}}}, "tuned needs a part that works without titles"),
         ({"outside": {"x": {"sample": "large2", "file": "absent.csv"}}}, "there is no file absent.csv"),
     ],
@@ -91,7 +91,7 @@ def test_settings_remade_from_the_schema_demand_the_same_as_the_class(code):
     def demands(schema):
         if not isinstance(schema, dict):
             return schema
-        return {key: demands(inner) for key, inner in schema.items() if key != "description"}
+        return {key: demands(inner) for key, inner in schema.items() if key not in ("description", "title")}
 
     own = settings_class(method_class(code))
     assert demands(remade_settings(code).model_json_schema()) == demands(own.model_json_schema())

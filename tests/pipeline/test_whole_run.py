@@ -18,16 +18,16 @@ from segue.evaluation.outside import read_submission
 from segue.hashing import file_checksum
 from segue.methods import REGISTRY
 from segue.pipeline import records
+from segue.ranker.settings import CORPUS_SIGNALS
+from segue.ranker.signals import SIGNALS
 from segue.recommender import load
 from tests.support import planned, snakemake
 
+RANKER = {"neighbours": 100, "candidates": 500, "queries": 800, "units": 16}
 CONFIG = {
     "demo": {"playlists": 1000, "challenge": 20},
     "results": "out",
-    "methods": {
-        "main": {"neighbours": 100, "candidates": 500, "queries": 800, "units": 16},
-        "tuned": {"evaluations": 30},
-    },
+    "methods": {"main": RANKER, "creative": RANKER, "tuned": {"evaluations": 30}},
 }
 
 
@@ -59,10 +59,17 @@ def test_every_method_is_scored_and_reported(out):
     assert "synthetic" in (out / "report.html").read_text().lower()
 
 
-def test_a_corpus_too_small_to_train_on_gets_tuned(out):
-    assert "main is tuned" in (out / "logs/plan_training/small.log").read_text()
-    ndcg = dict(pl.read_csv(out / "evaluation/small/methods.csv").select("method", "ndcg").iter_rows())
-    assert ndcg["main"] == pytest.approx(ndcg["tuned"], abs=1e-3)
+def test_the_rankers_share_what_they_can_and_keep_no_examples(out):
+    steps = {str(path.parent.relative_to(out / "training")) for path in (out / "training").rglob(store.MANIFEST)}
+    shared = ("main/withheld", "main/weights", "creative/weights")
+    assert steps == {f"{corpus}/{step}" for corpus in ("full", "local") for step in shared}
+
+
+def test_every_signal_is_in_use_and_only_creative_sees_outside_data(out):
+    """So the test for leaks covers them all."""
+    for method, signals in (("main", CORPUS_SIGNALS), ("creative", SIGNALS)):
+        weights = load(out, method, "local").stored[method].learnt.weights
+        assert {name.partition(".")[0] for name in weights.candidate_features + weights.query_features} == set(signals)
 
 
 def test_a_second_run_has_nothing_to_do(out):
@@ -71,7 +78,7 @@ def test_a_second_run_has_nothing_to_do(out):
 
 def learned(out):
     """Every file that comes from the local corpus, but for manifests, which name the whole corpus."""
-    folders = ["models/local", "training/local", "hybrids", "rankings/large1", "rankings/large2"]
+    folders = ["models/local", "models/small", "training/local", "hybrids", "rankings/large1", "rankings/large2"]
     files = [path for folder in folders for path in (out / folder).rglob("*.*") if path.name != store.MANIFEST]
     hybrids = {path.name: store.read_manifest(path)["value"] for path in (out / "hybrids").iterdir()}
     return {str(path.relative_to(out)): file_checksum(path) for path in files} | hybrids
@@ -101,7 +108,7 @@ def test_large2s_hidden_tracks_change_no_model_weight_or_ranking(out):
     printed = snakemake(out.parent, "--configfile", "config.json", "--", "out/evaluation/large2/scores.csv")
     assert "draw_samples" not in printed
     assert all(
-        rule in printed for rule in ("fit_model", "tune_weights", "build_examples", "train_ranker", "tune_reranker")
+        rule in printed for rule in ("fit_model", "tune_weights", "fit_network", "train_ranker", "tune_reranker")
     )
     assert pl.read_csv(out / "evaluation/large2/scores.csv")["ndcg"].mean() < scores["ndcg"].mean()
     assert learned(out) == before

@@ -17,7 +17,7 @@ rule fit_model:
         "../envs/segue.yaml"
     threads: lambda w: THREADS if METHODS[w.method].threaded_fit else 1
     resources:
-        **requests("fit_model"),
+        **gpu_requests("fit_model", lambda w: METHODS[w.method].settings.get("device") == "gpu"),
     params:
         code=lambda w: METHODS[w.method].code,
         settings=lambda w: METHODS[w.method].settings,
@@ -37,10 +37,10 @@ rule rank_queries:
     benchmark:
         RESULTS / "benchmarks/rank_queries/{method}/{queries}/{shard}.tsv"
     wildcard_constraints:
-        method=of_kind("model", "searched"),
+        method=of_kind("model", "searched", "ranker"),
     conda:
         "../envs/segue.yaml"
-    threads: HALF_THREADS
+    threads: lambda w: THREADS if METHODS[w.method].kind == "ranker" else HALF_THREADS
     resources:
         **requests("rank_queries"),
     params:
@@ -114,7 +114,7 @@ rule write_submission:
         **requests("write_submission"),
     params:
         team=CONFIG["team"],
-        track=lambda w: "creative" if METHODS[w.method].kind == "reranker" else "main",
+        track=lambda w: "creative" if METHODS[w.method].uses_outside_data else "main",
     script:
         "../scripts/write_submission.py"
 

@@ -1,7 +1,5 @@
 # The paths and wildcards that several stages share.
 
-import json
-
 from segue.data.layout import Layout
 from segue.pipeline.targets import NO_CHALLENGE
 
@@ -51,14 +49,3 @@ def submissions(methods):
         with plain_errors():
             raise InputError(NO_CHALLENGE)
     return [LAYOUT.submission(method) for method in methods]
-
-
-def trainable(corpus):
-    verdict = checkpoints.plan_training.get(corpus=corpus).output.verdict
-    return json.loads(Path(verdict).read_bytes())["trained"]
-
-
-def feature_groups():
-    from segue.hybrids.ranker.ablation import GROUPS
-
-    return GROUPS

@@ -1,110 +1,85 @@
-# The learned ranker: training queries, their candidates and features, training, ranking and ablation.
+# The learned ranker: the three steps of its fit (see segue/ranker/fitting.py), its candidates and its ablation.
 
-from segue.methods import FALLBACK
+from segue.ranker.steps import Steps
 
-RANKER = METHODS["main"].settings
-MOST_FOLLOWERS = CONFIG["samples"]["most_followers"]
-TRAINING = {key: RANKER[key] for key in ("units", "epochs", "learning_rate", "weight_decay", "seed")}
+STEPS = Steps(METHODS, LAYOUT)
 
 
-checkpoint plan_training:
+rule fit_network:
     input:
-        corpus=RESULTS / "corpora/{corpus}",
+        corpus=LAYOUT.corpus("{corpus}"),
     output:
-        masks=RESULTS / "training/{corpus}/masks.parquet",
-        verdict=RESULTS / "training/{corpus}/verdict.json",
+        network=directory(LAYOUT.training("{corpus}", "{method}", "{network}")),
     log:
-        RESULTS / "logs/plan_training/{corpus}.log",
+        RESULTS / "logs/fit_network/{corpus}/{method}/{network}.log",
     benchmark:
-        RESULTS / "benchmarks/plan_training/{corpus}.tsv"
+        RESULTS / "benchmarks/fit_network/{corpus}/{method}/{network}.tsv"
+    wildcard_constraints:
+        method=of_kind("ranker"),
+        network="whole|withheld",
     conda:
         "../envs/segue.yaml"
     resources:
-        **requests("plan_training"),
+        **gpu_requests("fit_network", lambda w: METHODS[w.method].settings["neural"]["device"] == "gpu"),
     params:
-        settings={key: RANKER[key] for key in ("queries", "fewest_playlists", "seed")},
-        most_followers=MOST_FOLLOWERS,
-        fallback=FALLBACK,
+        settings=lambda w: STEPS.settings(w.method, w.network),
     script:
-        "../scripts/plan_training.py"
-
-
-rule build_examples:
-    input:
-        corpus=RESULTS / "corpora/{corpus}",
-        masks=RESULTS / "training/{corpus}/masks.parquet",
-    output:
-        examples=directory(RESULTS / "training/{corpus}/examples"),
-    log:
-        RESULTS / "logs/build_examples/{corpus}.log",
-    benchmark:
-        RESULTS / "benchmarks/build_examples/{corpus}.tsv"
-    conda:
-        "../envs/segue.yaml"
-    threads: THREADS
-    resources:
-        **requests("build_examples"),
-    params:
-        settings={key: RANKER[key] for key in ("neighbours", "candidates", "seed")},
-        most_followers=MOST_FOLLOWERS,
-    script:
-        "../scripts/build_examples.py"
+        "../scripts/fit_network.py"
 
 
 rule train_ranker:
     input:
-        corpus=RESULTS / "corpora/{corpus}",
-        verdict=RESULTS / "training/{corpus}/verdict.json",
-        examples=lambda w: RESULTS / f"training/{w.corpus}/examples" if trainable(w.corpus) else [],
+        corpus=LAYOUT.corpus("{corpus}"),
+        network=lambda w: STEPS.network(w.corpus, w.method, "withheld"),
+        tables=lambda w: STEPS.tables(w.method),
     output:
-        model=directory(RESULTS / "models/{corpus}/main"),
+        weights=directory(LAYOUT.training("{corpus}", "{method}", "weights")),
     log:
-        RESULTS / "logs/train_ranker/{corpus}.log",
+        RESULTS / "logs/train_ranker/{corpus}/{method}.log",
     benchmark:
-        RESULTS / "benchmarks/train_ranker/{corpus}.tsv"
-    conda:
-        "../envs/segue.yaml"
-    resources:
-        **requests("train_ranker"),
-    params:
-        training=TRAINING,
-        ranking={key: RANKER[key] for key in ("neighbours", "candidates", "artist_bonus")},
-        most_followers=MOST_FOLLOWERS,
-        fallback=FALLBACK,
-    script:
-        "../scripts/train_ranker.py"
-
-
-rule rank_candidates:
-    input:
-        corpus=lambda w: RESULTS / "corpora" / CORPUS_OF[w.queries],
-        verdict=lambda w: RESULTS / "training" / CORPUS_OF[w.queries] / "verdict.json",
-        model=lambda w: stored_method(CORPUS_OF[w.queries], "main"),
-        queries=RESULTS / "queries/{queries}",
-        fallback=lambda w: (
-            [] if trainable(CORPUS_OF[w.queries]) else RESULTS / f"rankings/{w.queries}/{FALLBACK}/{w.shard}"
-        ),
-    output:
-        ranking=directory(RESULTS / "rankings/{queries}/main/{shard}"),
-    log:
-        RESULTS / "logs/rank_candidates/{queries}/{shard}.log",
-    benchmark:
-        RESULTS / "benchmarks/rank_candidates/{queries}/{shard}.tsv"
+        RESULTS / "benchmarks/train_ranker/{corpus}/{method}.tsv"
+    wildcard_constraints:
+        method=of_kind("ranker"),
     conda:
         "../envs/segue.yaml"
     threads: THREADS
     resources:
-        **requests("rank_candidates"),
+        **requests("train_ranker"),
+    params:
+        settings=lambda w: STEPS.settings(w.method, "weights"),
     script:
-        "../scripts/rank_candidates.py"
+        "../scripts/train_ranker.py"
+
+
+rule index_ranker:
+    input:
+        corpus=LAYOUT.corpus("{corpus}"),
+        weights=lambda w: STEPS.weights(w.corpus, w.method),
+        network=lambda w: STEPS.network(w.corpus, w.method, "whole"),
+        tables=lambda w: STEPS.tables(w.method),
+    output:
+        model=directory(LAYOUT.model("{corpus}", "{method}")),
+    log:
+        RESULTS / "logs/index_ranker/{corpus}/{method}.log",
+    benchmark:
+        RESULTS / "benchmarks/index_ranker/{corpus}/{method}.tsv"
+    wildcard_constraints:
+        method=of_kind("ranker"),
+    conda:
+        "../envs/segue.yaml"
+    resources:
+        **requests("index_ranker"),
+    params:
+        settings=lambda w: METHODS[w.method].settings,
+    script:
+        "../scripts/index_ranker.py"
 
 
 rule measure_candidates:
     input:
-        verdict=RESULTS / "training/local/verdict.json",
-        model=RESULTS / "models/local/main",
-        queries=RESULTS / "queries/large2",
-        answers=RESULTS / "answers/large2",
+        model=LAYOUT.model("local", "main"),
+        queries=LAYOUT.queries("large2"),
+        answers=LAYOUT.answers("large2"),
     output:
         facts=RESULTS / "evaluation/ranker.json",
     log:
@@ -113,51 +88,33 @@ rule measure_candidates:
         RESULTS / "benchmarks/measure_candidates.tsv"
     conda:
         "../envs/segue.yaml"
-    threads: THREADS
+    threads: HALF_THREADS
     resources:
         **requests("measure_candidates"),
     script:
         "../scripts/measure_candidates.py"
 
 
-rule train_without:
+rule ablate_signals:
     input:
-        examples=RESULTS / "training/local/examples",
-    output:
-        scores=RESULTS / "training/local/without/{group}.parquet",
-    log:
-        RESULTS / "logs/train_without/{group}.log",
-    benchmark:
-        RESULTS / "benchmarks/train_without/{group}.tsv"
-    conda:
-        "../envs/segue.yaml"
-    resources:
-        **requests("train_without"),
-    params:
-        training=TRAINING,
-    script:
-        "../scripts/train_without.py"
-
-
-rule compare_ablations:
-    input:
-        corpus=RESULTS / "corpora/local",
-        verdict=RESULTS / "training/local/verdict.json",
-        scores=lambda _: [
-            RESULTS / f"training/local/without/{group}.parquet" for group in feature_groups() if trainable("local")
-        ],
+        corpus=LAYOUT.corpus("local"),
+        network=STEPS.network("local", "main", "withheld"),
+        tables=STEPS.tables("main"),
     output:
         table=RESULTS / "evaluation/ablation.csv",
     log:
-        RESULTS / "logs/compare_ablations.log",
+        RESULTS / "logs/ablate_signals.log",
     benchmark:
-        RESULTS / "benchmarks/compare_ablations.tsv"
+        RESULTS / "benchmarks/ablate_signals.tsv"
     conda:
         "../envs/segue.yaml"
+    threads: THREADS
     resources:
-        **requests("compare_ablations"),
+        **requests("ablate_signals", repeats=len(METHODS["main"].settings["signals"])),
+    params:
+        settings=STEPS.settings("main", "weights"),
     script:
-        "../scripts/compare_ablations.py"
+        "../scripts/ablate_signals.py"
 
 
 rule ablate:

@@ -1,20 +1,15 @@
-"""Measure how many of LARGE2's hidden tracks the ranker gets to see."""
+"""Say what the ranker learnt from, and measure how many of LARGE2's hidden tracks it gets to see."""
 
 import json
 
 from segue.data import store
 from segue.data.masking import Answers
 from segue.data.queries import Queries
-from segue.hybrids.ranker.ranker import Ranker
-from segue.hybrids.ranker.recall import candidate_recall
 from segue.pipeline.job import job
+from segue.ranker.ranker import Ranker
+from segue.ranker.recall import facts
 
 with job() as run:
-    facts = json.loads(run.input.verdict.read_bytes())
-    if facts["trained"]:
-        ranker = store.load(run.input.model, Ranker, store.origin_of(run.input.queries))
-        recall = candidate_recall(
-            ranker, store.load(run.input.queries, Queries), store.load(run.input.answers, Answers)
-        )
-        facts |= {"candidates": ranker.candidates, "candidate_recall": recall}
-    run.output.facts.write_text(json.dumps(facts, indent=1))
+    ranker = store.load(run.input.model, Ranker, origin := store.origin_of(run.input.queries))
+    found = facts(ranker, store.load(run.input.queries, Queries), store.load(run.input.answers, Answers))
+    run.output.facts.write_text(json.dumps(found | {"synthetic": origin.synthetic}, indent=1))

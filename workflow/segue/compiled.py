@@ -2,8 +2,9 @@
 
 import os
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -11,12 +12,14 @@ import numba
 from llvmlite import binding, ir
 from numba.extending import intrinsic
 from platformdirs import user_cache_path
-from tqdm import tqdm
+from threadpoolctl import ThreadpoolController
 
 from segue.hashing import code_hash, digest
+from segue.progress import progress
 from segue.writable import is_writable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 CACHE = Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("segue"))
@@ -63,14 +66,26 @@ def thread_count() -> int:
 
 
 def in_batches(work: Callable[[int, int], Result], count: int, largest: int, what: str) -> list[Result]:
-    """Call `work(start, stop)` over `range(count)` on all threads; the results keep their order."""
+    """Call `work(start, stop)` over `range(count)` on all threads, each with BLAS on one. Results keep their order."""
     # Work that is on one of the job's threads already starts no more.
-    if threading.current_thread().name.startswith(WORKER) and count <= largest:
-        return [work(0, count)]
+    if threading.current_thread().name.startswith(WORKER):
+        return [work(start, min(start + largest, count)) for start in range(0, max(count, 1), largest)]
     size = max(1, min(largest, -(-count // (4 * thread_count()))))
-    if count <= size:
-        return [work(0, count)]
     starts = range(0, count, size)
+    with _thread_pools().limit(limits=1, user_api="blas"):
+        if count <= size:
+            return [work(0, count)]
+        with ThreadPoolExecutor(thread_count(), WORKER) as pool:
+            results = pool.map(lambda start: work(start, min(start + size, count)), starts)
+            return list(progress(results, what, len(starts)))
+
+
+def side_by_side(work: Callable[[Task], Result], tasks: Sequence[Task]) -> list[Result]:
+    """For a few long tasks that each keep to one thread."""
     with ThreadPoolExecutor(thread_count(), WORKER) as pool:
-        results = pool.map(lambda start: work(start, min(start + size, count)), starts)
-        return list(tqdm(results, what, len(starts), delay=10, mininterval=10, unit="batch"))
+        return list(pool.map(work, tasks))
+
+
+@cache
+def _thread_pools() -> ThreadpoolController:
+    return ThreadpoolController()

@@ -56,11 +56,11 @@ def make_hybrid(code: str, settings: Mapping[str, Any]) -> Any:
     return method_class(code)(**settings)
 
 
-def fit_model(code: str, corpus: Any, settings: Mapping[str, Any]) -> Any:
+def fit_model(code: str, corpus: Any, settings: Mapping[str, Any], *outside_data: Any) -> Any:
     """Fit the class at `code` to a corpus. Settings that are not given take their defaults."""
     kind = method_class(code)
     typed = checked(settings_class(kind), settings)
-    model = kind.fit(corpus, typed) if hasattr(kind, "Settings") else kind.fit(corpus, **dict(typed))
+    model = kind.fit(corpus, typed, *outside_data) if hasattr(kind, "Settings") else kind.fit(corpus, **dict(typed))
     if not hasattr(model, "rank"):
         raise InputError(f"{code}.fit must return the fitted model, with a method rank(queries, n), not {model!r:.60}")
     return model

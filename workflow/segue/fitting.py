@@ -1,27 +1,37 @@
 """`segue.fit`: from a table of playlists to a model, without the workflow."""
 
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
+import polars as pl
 from tqdm import tqdm
 
 from segue.contract import fit_model, make_hybrid
+from segue.data.corpus import Corpus
 from segue.errors import InputError
 from segue.methods import TUNED_KINDS, Method, available, configured, method_named
 from segue.models.popularity import Popularity
 from segue.recommender import Recommender
 from segue.sources.reading import read_corpus
+from segue.sources.side_tables import read_outside_data
 from segue.sources.tables.settings import ReadSettings
 
 
 def fit(
-    playlists: Any, method: str = "main", *, methods: Mapping[str, Any] | None = None, **settings: Any
+    playlists: Any,
+    method: str = "main",
+    *,
+    methods: Mapping[str, Any] | None = None,
+    audio_features: Path | str | None = None,
+    artist_genres: Path | str | None = None,
+    **settings: Any,
 ) -> Recommender:
     """Fit a method to a polars or pandas frame of playlists, or to whatever the workflow's `playlists` may name.
 
     `method` is one of segue's, or the import path of your own, such as "mymodel:ALS". `settings` are the
     method's own, as in the config's `methods` block, and the table reader's, such as `columns`. `methods`
-    holds the settings of a hybrid's parts, by name.
+    holds the settings of a hybrid's parts, by name. `audio_features` and `artist_genres` are files for `creative`.
     """
     if not isinstance(method, str):
         raise InputError(f'name the method, as in "idf_knn" or "mymodel:ALS"; {method!r} is no name')
@@ -31,11 +41,13 @@ def fit(
     known = configured(methods or {})
     known[name] = method_named(method, known).with_settings(settings)
     # Reading may take minutes, so what is wrong whatever the playlists hold is refused first.
-    _needed(name, known, {"titles", "audio features"})
+    outside = {need for need, file in (("audio features", audio_features), ("artist genres", artist_genres)) if file}
+    _needed(name, known, {"titles", *outside})
     corpus = read_corpus(playlists, **reading)
-    needed = _needed(name, known, {"titles"} if corpus.titles.count() else set())
+    tables = read_outside_data(corpus, audio_features, artist_genres)
+    needed = _needed(name, known, outside | ({"titles"} if corpus.titles.count() else set()))
     stored = {
-        part: fit_model(each.code, corpus, each.settings) if each.fitted else make_hybrid(each.code, each.settings)
+        part: _made(each, corpus, tables)
         for part, each in tqdm(needed.items(), "fitting", unit="method", delay=5, disable=len(needed) == 1)
     }
     columns = {key: header for key, header in ReadSettings.of(reading).columns if header}
@@ -43,11 +55,17 @@ def fit(
     return Recommender(corpus, name, stored, Popularity.fit(corpus), used, columns)
 
 
+def _made(method: Method, corpus: Corpus, tables: Mapping[str, pl.DataFrame]) -> Any:
+    if not method.fitted:
+        return make_hybrid(method.code, method.settings)
+    return fit_model(method.code, corpus, method.settings, *([tables] if method.tables else []))
+
+
 def _needed(name: str, methods: dict[str, Method], inputs_have: set[str]) -> dict[str, Method]:
     """The method and all its parts, cut down to what the playlists allow."""
     usable, lacking = available(methods, inputs_have)
     if name in lacking:
-        raise InputError(f"{name} needs {lacking[name]}, and these playlists have none")
+        raise InputError(f"{name} needs {lacking[name]}, which the inputs lack")
     needed, pending = dict[str, Method](), [name]
     while pending:
         part = pending.pop()

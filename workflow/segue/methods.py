@@ -39,6 +39,20 @@ class Method:
         named = [self.settings[key] for key in self._part_keys if self.settings[key]]
         return sorted({part for names in named for part in ([names] if isinstance(names, str) else names)})
 
+    @property
+    def tables(self) -> list[str]:
+        """The tables of outside data that a ranker's signals read."""
+        return self.settings["outside_data"] if self.kind == "ranker" else []
+
+    @property
+    def uses_outside_data(self) -> bool:
+        return self.kind == "reranker" or bool(self.tables)
+
+    def within(self, inputs_have: Collection[str]) -> "Method":
+        """Without the signals whose tables the inputs lack."""
+        given = [name for name in self.tables if _spoken(name) in inputs_have]
+        return replace(self, settings=self.settings | {"outside_data": given}) if self.tables else self
+
     def with_settings(self, changes: Mapping[str, Any], prefix: str = "", noun: str = "setting") -> "Method":
         """With all its settings, checked. An error calls a key `noun`, and puts `prefix` before it."""
         settings = checked(self._settings_class, self.settings | dict(changes), prefix, noun)
@@ -68,8 +82,7 @@ class Method:
 
 # These are tuned on a local sample, which only the workflow draws.
 TUNED_KINDS = ("tuned", "reranker")
-# It stands in for the ranker on a corpus too small to train on.
-FALLBACK = "tuned"
+RANKER = "segue.ranker.ranker:Ranker"
 
 REGISTRY = {
     "popularity": Method("segue.models.popularity:Popularity"),
@@ -78,6 +91,7 @@ REGISTRY = {
     "idf_knn": Method("segue.models.idf_knn:IdfKNN"),
     "als_mf": Method("segue.models.als_mf:AlsMF", threaded_fit=True),
     "bpr_mf": Method("segue.models.bpr_mf:BprMF"),
+    "neural": Method("segue.models.neural:Neural"),
     "weighted_tracks": Method("segue.hybrids.weighted:Weighted", "hybrid"),
     "string_match": Method("segue.models.string_match:StringMatch", needs="titles"),
     "title_mf": Method("segue.models.title_mf:TitleMF", needs="titles", threaded_fit=True),
@@ -90,10 +104,8 @@ REGISTRY = {
     "switch": Method("segue.hybrids.switch:Switch", "hybrid"),
     "tuned": Method("segue.hybrids.tuned:Tuned", "tuned"),
     "meta_rerank": Method("segue.hybrids.meta_rerank:MetaRerank", "reranker", needs="audio features"),
-    "main": Method("segue.hybrids.ranker.ranker:Ranker", "ranker"),
-    "creative": Method(
-        "segue.hybrids.meta_rerank:MetaRerank", "reranker", needs="audio features", settings={"base": "main"}
-    ),
+    "main": Method(RANKER, "ranker"),
+    "creative": Method(RANKER, "ranker", settings={"outside_data": ["audio_features", "artist_genres"]}),
 }
 
 
@@ -123,6 +135,9 @@ def declared(config: Mapping[str, Any]) -> dict[str, Method]:
         methods[name] = method_named(variant["method"], methods).with_settings(changes)
     for name in config["search"]["methods"]:
         methods[f"{name}_searched"] = replace(methods[name], kind="searched")
+    for name, method in methods.items():
+        if method.kind == "ranker" and method.settings["most_followers"] is None:
+            methods[name] = method.with_settings({"most_followers": config["samples"]["most_followers"]})
     return methods
 
 
@@ -171,14 +186,14 @@ def available(methods: dict[str, Method], inputs_have: Collection[str]) -> tuple
         if name in users:
             raise InputError(f"config: {name} is a part of itself ({' > '.join([*users, name])})")
         method = methods[name]
-        if method.kind == "ranker" and FALLBACK in users:
-            raise InputError(f"config: {name} cannot be a part of {FALLBACK}, which stands in for it on a small corpus")
-        if method.kind == "reranker" and users:
-            raise InputError(f"config: {name} cannot be a part of {users[-1]}: audio features must stay out of hybrids")
+        if method.uses_outside_data and users:
+            raise InputError(f"config: {name} cannot be a part of {users[-1]}: outside data must stay out of hybrids")
         absent = {part for part in method.parts if not allows(part, (*users, name))}
-        kept = method.without(absent)
+        kept = method.without(absent).within(inputs_have)
         if method.needs and method.needs not in inputs_have:
             lacking[name] = method.needs
+        elif method.tables and not kept.tables and name != "main":
+            lacking[name] = " or ".join(map(_spoken, method.tables))
         elif absent and not kept.parts:
             # The evaluation and the report cannot do without these two.
             if name in ("switch", "tuned"):
@@ -191,3 +206,7 @@ def available(methods: dict[str, Method], inputs_have: Collection[str]) -> tuple
         return name in usable
 
     return {name: usable[name] for name in methods if allows(name)}, lacking
+
+
+def _spoken(table: str) -> str:
+    return table.replace("_", " ")

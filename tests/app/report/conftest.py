@@ -66,7 +66,7 @@ def write_evaluation(folder, corpus, methods, outside):
 def write_reranking(folder):
     nothing = dict.fromkeys(["changed_share", "ndcg_difference", "ndcg_interval", "clicks_difference"], 0.0)
     thresholds = [{"name": "published", "threshold": 0.15, **nothing, "clicks_interval": None}]
-    for name, base in (("meta_rerank", "switch"), ("creative", "main")):
+    for name, base in [("meta_rerank", "switch")]:
         facts = {"base": base, "coverage_tracks": 0.125, "coverage_entries": 0.375}
         write_json(folder / f"evaluation/reranking/{name}.json", facts | {"thresholds": thresholds})
 
@@ -107,7 +107,6 @@ def build(tmp_path_factory):
         write_evaluation(folder, corpus, methods, config["outside"])
         write_reranking(folder)
         write_json(folder / "evaluation/ranker.json", ranker)
-        write_json(folder / "training/small/verdict.json", {"trained": False})
         write_discovery(folder / "discovery/summary", name, name and "rock")
         for method in methods:
             job = {"rule": "fit_model", "wildcards": {"method": method}, "seconds": 1, "cpu_seconds": 2, "peak_mb": 3}

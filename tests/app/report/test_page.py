@@ -109,8 +109,8 @@ def test_the_page_needs_no_other_file(report):
 def test_ids_alone_and_an_untrained_ranker(build):
     report = build(None, ranker={"trained": False, "reason": "there are too few playlists"})
     text, seconds = text_of(report), dict(report.tables["method_costs"].select("method", "cpu_seconds").rows())
-    assert seconds["main"] == seconds["tuned"] + 2
-    assert "main is tuned here: there are too few playlists" in text
+    assert seconds["main"] == 4 < seconds["tuned"]
+    assert "main is a fixed blend here: there are too few playlists" in text
     assert "Left out for want of titles: string_match, title_mf, weighted_titles." in text
     assert "was skipped: there are no artist genres" in text
     assert "spotify:track:" in text and "Playlist 007" in text and "None" not in text

@@ -52,6 +52,10 @@ class Layout:
     def model(self, corpus: str, method: str) -> Path:
         return self.root / "models" / corpus / method
 
+    def training(self, corpus: str, method: str, step: str) -> Path:
+        """A ranker's network or weights."""
+        return self.root / "training" / corpus / method / step
+
     def hybrid(self, method: str) -> Path:
         return self.root / "hybrids" / method
 

@@ -1,5 +1,6 @@
 """Rows of ids: the one sparse type, light enough to be memory-mapped and handed to numba."""
 
+from itertools import cycle
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -42,6 +43,17 @@ class Rows(NamedTuple):
     @staticmethod
     def of_matrix(matrix: csr_matrix, weighted: bool = True) -> "Rows":
         return Rows.of(np.diff(matrix.indptr), matrix.indices, matrix.shape[1], matrix.data if weighted else ())
+
+    @staticmethod
+    def joined(parts: list["Rows"]) -> "Rows":
+        """Row by row, the ids and weights of all parts, one part after another."""
+        lengths = np.sum([part.lengths for part in parts], axis=0)
+        spans = [slice(*part.starts[row : row + 2]) for row in range(len(lengths)) for part in parts]
+        ids, weights = (
+            np.concatenate([np.empty(0, kind), *(getattr(part, name)[span] for part, span in zip(cycle(parts), spans))])
+            for name, kind in (("ids", np.int32), ("weights", np.float32))
+        )
+        return Rows.of(lengths, ids, parts[0].width, weights)
 
     @property
     def height(self) -> int:
@@ -98,6 +110,10 @@ class Rows(NamedTuple):
     def keep(self, wanted: Flags) -> "Rows":
         """The same rows with only the ids that `wanted`, which lies beside them, marks."""
         return self._select(np.bincount(self.owners[wanted], minlength=self.height), wanted)
+
+    def first(self, count: int) -> "Rows":
+        """Each row cut to its first ids."""
+        return self._select(np.minimum(self.lengths, count), self.places < count)
 
     def distinct(self) -> "Rows":
         """Each row as a sorted set, without weights."""

@@ -14,6 +14,7 @@ import numpy.typing as npt
 import torch
 from torch import Tensor
 
+from segue.devices import device_for, product_type
 from segue.embeddings.autoencoder import Autoencoder
 from segue.errors import InputError
 
@@ -66,20 +67,8 @@ class Settings:
     seed: int
 
 
-def device_for(gpu: bool) -> torch.device:
-    if gpu and not torch.cuda.is_available():
-        raise InputError(
-            f"discover.seq2seq.device is gpu, but torch {torch.__version__} finds no CUDA device here: "
-            "run on a GPU node with a CUDA build of torch, or set the device to cpu"
-        )
-    return torch.device("cuda" if gpu else "cpu")
-
-
 def precision_for(device: torch.device) -> torch.dtype:
-    """Half precision where the hardware has it: emulated, it is slower than float32."""
-    if device.type == "cuda":
-        return torch.float16
-    return torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
+    return torch.float16 if device.type == "cuda" else product_type(device)
 
 
 def initial_network(dimensions: int, hidden: int, bidirectional: bool, seed: int) -> Autoencoder:
@@ -107,7 +96,7 @@ class Trainer:
 
     def __init__(self, vectors: Array, training: Sequences, validation: Sequences, settings: Settings) -> None:
         self.settings, self.training, self.validation = settings, training, validation
-        self.device = device_for(settings.gpu)
+        self.device = device_for(settings.gpu, "discover.seq2seq.device")
         self.precision = precision_for(self.device)
         self.vectors = torch.from_numpy(vectors).to(self.device, self.precision)
         self.network = initial_network(vectors.shape[1], settings.hidden, settings.bidirectional, settings.seed)

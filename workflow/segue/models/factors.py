@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from segue.compiled import compiled, dot, in_batches
 from segue.data.rows import Floats, Ints, Rows
@@ -43,6 +42,16 @@ class Factors:
     def vectors(self, places: slice = slice(None)) -> Floats:
         return self.codes[places] * self.steps[places, None]
 
+    def of_items(self, items: Ints) -> Floats:
+        """The vectors of these items, or zeros."""
+        return _decoded(self.codes, self.steps, self.places[items])
+
+    def renumbered(self, items: Ints, count: int) -> "Factors":
+        """With `items[i]` in place of the item i, among `count` items."""
+        places = np.full(count, -1, np.int32)
+        places[items] = self.places
+        return Factors(self.codes, self.steps, items[self.items].astype(np.int32), places)
+
     def mean(self, rows: Rows) -> Floats:
         """The weighted mean of each row's vectors, or zeros."""
         rows = rows.keep(self.places[rows.ids] >= 0)
@@ -62,8 +71,7 @@ class Factors:
             _rescore(keys, queries[start:stop], self.codes, self.steps, self.items, barred, start, k)
             return unpack(keys, len(self.places))
 
-        with threadpool_limits(1, "blas"):
-            return stack(in_batches(block, len(queries), 256, "factors"))
+        return stack(in_batches(block, len(queries), 256, "factors"))
 
     def _shortlist(self, queries: Floats, k: int) -> Ints:
         keys = np.full((len(queries), 2 * k), NO_KEY)
@@ -78,6 +86,19 @@ class Factors:
             _offer(queries[hopeful] @ vectors.T, hopeful, first, keys, held, floors)
         keys[np.arange(2 * k) >= held[:, None]] = NO_KEY
         return keys
+
+
+@compiled
+def _decoded(codes: Ints, steps: Floats, places: Ints) -> Floats:
+    vectors = np.empty((len(places), codes.shape[1]), np.float32)
+    for row, place in enumerate(places):
+        if place < 0:
+            vectors[row] = 0
+            continue
+        code, vector, step = codes[place], vectors[row], steps[place]
+        for axis in range(len(code)):
+            vector[axis] = code[axis] * step
+    return vectors
 
 
 @compiled

@@ -64,7 +64,7 @@ def _is_demo(config: Config) -> bool:
 
 
 def _check_variants(config: Config, methods: dict[str, Method]) -> dict[str, Method]:
-    bases = {name: method for name, method in methods.items() if method.kind not in (*TUNED_KINDS, "ranker")}
+    bases = {name: method for name, method in methods.items() if method.kind not in TUNED_KINDS}
     variants = {}
     for name, variant in config["variants"].items():
         if name in REGISTRY or name.endswith("_searched"):

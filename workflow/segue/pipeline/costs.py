@@ -17,12 +17,11 @@ MEASURED_THREADS, THREAD_SHARE = 2, 0.05
 TIME_MARGIN, SPARE_MINUTES = 3, 10
 # What a rule is taken to cost for as long as the table lacks it.
 ALIKE = {
-    "compare_ablations": "describe_samples",
+    "ablate_signals": "train_ranker",
     "export_sample": "hold_out_samples",
     "ingest_crawl": "ingest_table",
     "read_submission": "score_sample",
     "search_settings": "fit_model",
-    "train_without": "train_ranker",
 }
 
 

@@ -42,7 +42,8 @@ class Inputs:
     @property
     def have(self) -> set[str]:
         """What methods may ask for in the registry's `needs`."""
-        return {need for need, met in (("titles", self.titled), ("audio features", self.audio_features)) if met}
+        needs = {"titles": self.titled, "audio features": self.audio_features, "artist genres": self.artist_genres}
+        return {need for need, met in needs.items() if met}
 
     @property
     def source(self) -> str:

@@ -62,6 +62,18 @@ def read_genres(path: Path) -> pl.DataFrame:
     return rows.with_columns(items(cells, ",;|\n").cast(pl.List(pl.String)))
 
 
+def read_outside_data(
+    corpus: Corpus, features: Path | str | None, genres: Path | str | None
+) -> dict[str, pl.DataFrame]:
+    """The tables that are given, matched to the corpus, under their keys in the config."""
+    tables = {}
+    if features:
+        tables["audio_features"] = match_features(read_features(Path(features).expanduser()), corpus, str(features))
+    if genres:
+        tables["artist_genres"] = match_genres(read_genres(Path(genres).expanduser()), corpus, str(genres))
+    return tables
+
+
 def match_features(features: pl.DataFrame, corpus: Corpus, label: str) -> pl.DataFrame:
     """`track` and its features, for each track that has any. Of repeated rows, each first value counts."""
     values = pl.col([feature for feature in FEATURES if feature in features])

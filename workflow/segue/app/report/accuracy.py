@@ -56,6 +56,7 @@ def pairs(results: Results) -> list[tuple[str, str, str]]:
         (MAIN, "tuned"),
         ("tuned", BASELINE),
         *((name, results.methods[name].settings["base"]) for name in results.of_kind("reranker")),
+        *(("creative", MAIN) for name in results.methods if name == "creative"),
         *((name, variant["method"]) for name, variant in results.config["variants"].items()),
         *((name, name.removesuffix("_searched")) for name in results.of_kind("searched")),
     ]

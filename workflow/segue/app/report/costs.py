@@ -13,10 +13,7 @@ JOB = pl.Schema(
     | {"seconds": pl.Float64, "cpu_seconds": pl.Float64, "peak_mb": pl.Int64}
 )
 # The rules that serve one method without naming it in a wildcard.
-METHOD_OF_RULE = {
-    "tune_weights": "tuned",
-    **dict.fromkeys(["plan_training", "build_examples", "train_ranker", "rank_candidates"], "main"),
-}
+METHOD_OF_RULE = {"tune_weights": "tuned"}
 # These name a method, but only use what it has ranked.
 AFTERWARDS = ("write_submission", "measure_reranker")
 

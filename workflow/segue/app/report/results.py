@@ -11,7 +11,7 @@ import polars.selectors as cs
 
 from segue.data import store
 from segue.data.store import Origin
-from segue.methods import FALLBACK, Method
+from segue.methods import Method
 
 # Nothing is tuned on this sample.
 REPORTED = "large2"
@@ -34,7 +34,12 @@ class Results:
         return store.origin_of(self.folder / "corpora/full")
 
     def parts(self, method: str) -> list[str]:
-        return [FALLBACK] if method == MAIN and not self.ranker["trained"] else self.methods[method].parts
+        """The methods whose fits it needs: a hybrid's parts, or the one that is a ranker's network."""
+        own, network = self.methods[method], self.methods["neural"].settings
+        shares_network = (
+            own.kind == "ranker" and "neural" in own.settings["signals"] and own.settings["neural"] == network
+        )
+        return ["neural"] if shares_network else own.parts
 
     def of_kind(self, kind: str) -> list[str]:
         return [name for name, method in self.methods.items() if method.kind == kind]

@@ -1,0 +1,12 @@
+"""Fit the ranker's network to a whole corpus, or without the playlists that its scorer will train on."""
+
+from segue.data import store
+from segue.data.corpus import Corpus
+from segue.pipeline.job import job
+from segue.ranker.fitting import fit_network
+from segue.ranker.settings import RankerSettings
+
+with job() as run:
+    corpus, settings = Corpus.load(run.input.corpus), RankerSettings(**run.params.settings)
+    network = fit_network(corpus, settings, withhold=run.wildcards.network == "withheld")
+    store.save(network, run.output.network, corpus.origin, run.params.settings)

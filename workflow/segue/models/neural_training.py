@@ -1,0 +1,206 @@
+"""Training NEURAL by a sampled softmax, with updates that touch only the vectors in a batch.
+
+A step masks some playlists at random. The softmax runs over all tracks of these playlists and a uniform sample of
+the others, each logit less the logarithm of the track's probability of being among them. So a step's cost does
+not depend on the number of tracks.
+"""
+
+import logging
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from segue.data.corpus import Corpus
+from segue.data.rows import Flags, Floats, Ints, Rows
+from segue.data.vectors import blocks
+from segue.devices import device_for, one_thread, product_type
+from segue.models.layers import Layer, converted, parameters
+from segue.models.neural import SIZE_CLASSES, Encoder, Neural, averaging, last_seeds, size_classes
+from segue.progress import progress
+
+log = logging.getLogger(__name__)
+
+# A step takes playlists with about so many entries in all, of each a sample of about so many at most.
+ENTRIES_PER_STEP, ENTRIES_PER_PLAYLIST = 8192, 64
+SAMPLED_TRACKS = 2048
+# A small corpus still needs steps enough, and a large one must be seen more than once.
+LEAST_STEPS_PER_EPOCH, LEAST_EPOCHS = 8, 2
+# The shares of the masks that show a run of consecutive tracks, that show the title, and that then show nothing else.
+ORDERED_SHARE, TITLED_SHARE, TITLE_ALONE_SHARE = 0.25, 0.7, 0.15
+INITIAL_SPREAD = 0.05
+# The encoder starts as three times the mean of the seeds, plus a little of the title.
+INITIAL_GAINS, INITIAL_PROJECTION = (1, 0, 0.3), 3
+ENCODER_RATE, ENCODER_DECAY, WARM_UP_STEPS = 0.001, 0.05, 30
+BARRED_LOGIT = -1e4
+ROWS_PER_BLOCK = 100_000
+
+
+class Table:
+    """Vectors under Adagrad with one accumulator a row. Weight decay shrinks `scale`, and so all rows at once."""
+
+    def __init__(self, used: Flags, dimensions: int, rng: np.random.Generator, device: torch.device) -> None:
+        vectors = np.zeros((len(used), dimensions), np.float32)
+        for rows in np.array_split(np.flatnonzero(used), len(used) // ROWS_PER_BLOCK + 1):
+            vectors[rows] = rng.standard_normal((len(rows), dimensions), np.float32)
+        self.vectors = torch.from_numpy(vectors).mul_(INITIAL_SPREAD).to(device)
+        # A row that is not `used` has an infinite accumulator, so it stays at zero.
+        self.squares = torch.from_numpy(np.where(used, 0, np.inf).astype(np.float32)).to(device)
+        self.scale = 1.0
+
+    def __getitem__(self, rows: Tensor) -> Tensor:
+        return self.vectors.index_select(0, rows).mul_(self.scale)
+
+    def descend(self, rows: Tensor, gradients: Tensor, rate: float) -> None:
+        distinct, places = rows.unique(return_inverse=True)
+        sums = gradients.new_zeros(len(distinct), gradients.shape[1]).index_add_(0, places, gradients)
+        squares = self.squares[distinct] + torch.linalg.vector_norm(sums, dim=1) ** 2 / sums.shape[1]
+        self.squares[distinct] = squares
+        self.vectors.index_add_(0, distinct, sums.mul_((-rate / self.scale / (squares.sqrt() + 1e-9))[:, None]))
+
+
+class Masked(NamedTuple):
+    """One step's playlists. `seeds` and `hidden` hold places in `tracks`, over which the softmax runs."""
+
+    tracks: Ints
+    seeds: Rows
+    hidden: Rows
+    ordered: Flags
+    words: Rows
+
+
+class Training:
+    def __init__(self, corpus: Corpus, titles: Rows, priors: Floats, settings: Neural.Settings) -> None:
+        self.settings, self.rng = settings, np.random.default_rng(settings.seed)
+        self.device = device_for(settings.device == "gpu", "the setting device of the neural network")
+        self.sequences, self.titles, self.warm = corpus.sequences, titles, np.flatnonzero(corpus.track_counts)
+
+        # Each track's row in the table of tracks, and in those of artists and albums, whose row 0 is for none.
+        self.tables = [(self.tensor(np.arange(len(priors))), self._table(corpus.track_counts > 0))]
+        for groups in (corpus.track_artists + 1, corpus.track_albums + 1):
+            if groups[self.warm].any():
+                used = np.isin(np.arange(groups.max() + 1), groups[self.warm][groups[self.warm] > 0])
+                self.tables.append((self.tensor(groups.astype(np.int64)), self._table(used)))
+        self.words = self._table(titles.column_counts() > 0)
+        self.encoder = converted(self._initial_encoder(), lambda values: self.tensor(values).requires_grad_())
+
+        lengths = self.sequences.lengths
+        self.playlists = np.flatnonzero(lengths > 1)
+        self.kept_shares = np.minimum(1, ENTRIES_PER_PLAYLIST / np.maximum(lengths, 1)) * (lengths > 1)
+        entries = self.sequences.matrix().T @ self.kept_shares
+        self.steps_per_epoch = max(int(entries.sum() / ENTRIES_PER_STEP), LEAST_STEPS_PER_EPOCH)
+        expected = entries / self.steps_per_epoch + SAMPLED_TRACKS / max(len(self.warm), 1)
+        self.offsets = self.tensor((priors - np.log(-np.expm1(-expected))).astype(np.float32))
+
+    @one_thread()
+    def run(self) -> tuple[Floats, Floats, Encoder]:
+        """The vectors of the tracks and of the words, and the encoder."""
+        settings, count = self.settings, len(self.playlists)
+        epochs = min(settings.epochs, max(LEAST_EPOCHS, round(settings.most_playlists / max(count, 1))))
+        parts = min(self.steps_per_epoch, count)
+        steps = [rows for _ in range(epochs * (count > 0)) for rows in np.array_split(self._shuffled(), parts)]
+        log.info("the network takes %d steps, in %d epochs over %d playlists", len(steps), epochs, count)
+        optimiser = torch.optim.AdamW(parameters(self.encoder), weight_decay=ENCODER_DECAY, fused=True)
+        for step, rows in enumerate(progress(steps, "network"), 1):
+            done = step / len(steps)
+            pace = min(step / WARM_UP_STEPS, 1 - done + 1 / len(steps))
+            optimiser.zero_grad()
+            # The root offsets the growth of Adagrad's accumulators, so that the pace alone slows the steps.
+            self._descend(self._masked(rows), settings.learning_rate * pace * done**0.5)
+            optimiser.param_groups[0]["lr"] = ENCODER_RATE * pace
+            optimiser.step()
+            for table in (self.words, *(table for _, table in self.tables)):
+                table.scale *= np.exp(-2 * settings.decay * pace / len(steps))
+        vectors = np.empty((self.sequences.width, settings.dimensions), np.float32)
+        for block in blocks(len(vectors), ROWS_PER_BLOCK):
+            vectors[block] = self._track_vectors(self.tensor(block)).cpu().numpy()
+        words = (self.words.vectors * self.words.scale).cpu().numpy()
+        return vectors, words, converted(self.encoder, lambda values: values.detach().cpu().numpy())
+
+    def tensor(self, values: Any) -> Tensor:
+        return torch.from_numpy(values).to(self.device)
+
+    def _table(self, used: Flags) -> Table:
+        return Table(used, self.settings.dimensions, self.rng, self.device)
+
+    def _shuffled(self) -> Ints:
+        return self.rng.permutation(self.playlists)
+
+    def _initial_encoder(self) -> Encoder:
+        size = self.settings.dimensions
+        return Encoder(
+            gains=np.tile(np.array(INITIAL_GAINS, np.float32), (SIZE_CLASSES, 1)),
+            shifts=np.zeros((SIZE_CLASSES, size), np.float32),
+            projection=Layer(INITIAL_PROJECTION * np.eye(size, dtype=np.float32), np.zeros(size, np.float32)),
+            hidden=Layer.random(size, 2 * size, self.rng),
+            output=Layer.random(2 * size, size, self.rng),
+        )
+
+    def _masked(self, rows: Ints) -> Masked:
+        """Show a log-uniform number of each playlist's tracks: a run from a random place, or a random choice."""
+        rng, lists = self.rng, self.sequences.take(rows)
+        lists = lists.keep(rng.random(len(lists.ids)) < self.kept_shares[rows][lists.owners])
+        lengths, owners, places = lists.lengths, lists.owners, lists.places
+        ordered, titled, alone = rng.random((3, len(rows))) < [[ORDERED_SHARE], [TITLED_SHARE], [TITLE_ALONE_SHARE]]
+        rotated = (places / lengths[owners] + rng.random(len(rows))[owners]) % 1
+        order = np.argsort(owners + np.where(ordered[owners], rotated, rng.random(len(owners))))
+        words = self.titles.take(rows)
+        words = words.keep(titled[words.owners])
+        shown = np.floor(lengths ** rng.random(len(rows))) * ~(alone & (words.lengths > 0))
+        sampled = rng.choice(self.warm, SAMPLED_TRACKS)
+        tracks, ids = np.unique(np.concatenate([lists.ids[order], sampled]), return_inverse=True)
+        lists, is_seed = lists._replace(ids=ids[: len(order)], width=len(tracks)), places < shown[owners]
+        return Masked(tracks, lists.keep(is_seed), lists.keep(~is_seed), ordered, words)
+
+    def _track_vectors(self, tracks: Tensor) -> Tensor:
+        first, *others = (table[rows[tracks]] for rows, table in self.tables)
+        for vectors in others:
+            first += vectors
+        return first
+
+    def _descend(self, masked: Masked, rate: float) -> None:
+        tracks, seeds, words = (
+            self.tensor(ids.astype(np.int64)) for ids in (masked.tracks, masked.seeds.ids, masked.words.ids)
+        )
+        vectors = self._track_vectors(tracks)
+        seed_vectors, word_vectors = vectors[seeds].requires_grad_(), self.words[words].requires_grad_()
+        queries = self._query_vectors(masked, seed_vectors, word_vectors)
+        query_gradients, gradients = self._softmax_gradients(masked, queries.detach(), vectors, self.offsets[tracks])
+        queries.backward(query_gradients)
+        assert seed_vectors.grad is not None and word_vectors.grad is not None
+        gradients.index_add_(0, seeds, seed_vectors.grad)
+        for rows, table in self.tables:
+            table.descend(rows[tracks], gradients, rate)
+        self.words.descend(words, word_vectors.grad, rate)
+
+    def _query_vectors(self, masked: Masked, seed_vectors: Tensor, word_vectors: Tensor) -> Tensor:
+        def mean(rows: Rows, vectors: Tensor) -> Tensor:
+            weighted, owners = vectors * self.tensor(rows.weights)[:, None], self.tensor(rows.owners.astype(np.int64))
+            return vectors.new_zeros(rows.height, vectors.shape[1]).index_add(0, owners, weighted)
+
+        means = [
+            mean(averaging(masked.seeds), seed_vectors),
+            mean(last_seeds(masked.seeds, masked.ordered), seed_vectors),
+            mean(averaging(masked.words), word_vectors),
+        ]
+        sizes, dropout = self.tensor(size_classes(masked.seeds)), self.settings.dropout
+        kept = (self.rng.random(means[0].shape, np.float32) >= dropout) / np.float32(1 - dropout)
+        return self.encoder.encoded(self.encoder.mixed(means, sizes) * self.tensor(kept), sizes)
+
+    def _softmax_gradients(
+        self, masked: Masked, queries: Tensor, vectors: Tensor, offsets: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        """By the query and track vectors, of each playlist's mean cross-entropy times the root of its hidden count.
+
+        Written out, since autograd would make several more copies of the large table of logits.
+        """
+        seeds, hidden, kind = masked.seeds, averaging(masked.hidden), product_type(self.device)
+        vectors = vectors.to(kind)
+        logits = torch.addmm(offsets.to(kind), queries.to(kind), vectors.T)
+        logits[self.tensor(seeds.owners), self.tensor(seeds.ids)] = BARRED_LOGIT
+        errors = logits.softmax(1)
+        targets = self.tensor(hidden.owners), self.tensor(hidden.ids)
+        errors.index_put_(targets, self.tensor(-hidden.weights).to(kind), accumulate=True)
+        weights = self.tensor(np.sqrt(hidden.lengths, dtype=np.float32))[:, None]
+        return (errors @ vectors).float() * weights, (errors.T @ (queries * weights).to(kind)).float()

@@ -1,0 +1,77 @@
+"""The learned ranker, `main`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from segue.compiled import in_batches, side_by_side
+from segue.data.corpus import Corpus
+from segue.data.queries import Queries
+from segue.data.ranking import Ranking
+from segue.data.rows import Floats, Rows
+from segue.models.neural import Neural
+from segue.ranker.batch import BATCH, Batch
+from segue.ranker.features import Describer, Tables, best_of
+from segue.ranker.fitting import Learnt, fit_network, learn
+from segue.ranker.settings import RankerSettings
+
+# The artist bonus fades for tracks that are less likely than this.
+LIKELY = 0.05
+
+
+@dataclass(frozen=True)
+class Ranker:
+    """A track scores its probability of being hidden. An artist's best also gets `artist_bonus` times the artist's.
+
+    Without weights, a track scores the sum of the signals' offers, which is a fixed blend.
+    """
+
+    describer: Describer
+    learnt: Learnt
+    artist_bonus: float
+
+    Settings = RankerSettings
+
+    @staticmethod
+    def fit(corpus: Corpus, settings: RankerSettings, tables: Tables | None = None) -> "Ranker":
+        network, withheld = side_by_side(lambda withhold: fit_network(corpus, settings, withhold), [False, True])
+        learnt = learn(corpus, settings, withheld, tables or {})
+        return Ranker.of(corpus, settings, learnt, network, tables or {})
+
+    @staticmethod
+    def of(
+        corpus: Corpus, settings: RankerSettings, learnt: Learnt, network: Neural | None, tables: Tables
+    ) -> "Ranker":
+        """Weights from this corpus or from one like it, over this corpus's index."""
+        describer = Describer.of(corpus, settings, network if learnt.weights else None, tables)
+        return Ranker(describer, learnt, settings.artist_bonus)
+
+    def rank(self, queries: Queries, n: int) -> Ranking:
+        return _by_batch(queries, n, lambda batch: best_of(self._scored(batch), n, batch))
+
+    def candidates(self, queries: Queries) -> Ranking:
+        """The tracks that the scorer gets to see."""
+        return _by_batch(queries, self.describer.candidates, lambda batch: self.describer.search(batch)[-1])
+
+    def _scored(self, queries: Queries) -> Rows:
+        search, offers, candidates = self.describer.search(queries)
+        if self.learnt.weights is None:
+            return candidates
+        batch = Batch.around(search, offers, candidates)
+        track, artist = self.learnt.weights.probabilities(self.describer.features(batch), candidates)
+        bonuses = self.artist_bonus * _leads_artist(batch, track) * artist * np.minimum(1, track / LIKELY)
+        return candidates.weighted(track + bonuses)
+
+
+def _leads_artist(batch: Batch, scores: Floats) -> Floats:
+    best = np.zeros_like(scores)
+    np.maximum.at(best, batch.artist_places, scores)
+    return scores == best[batch.artist_places]
+
+
+def _by_batch(queries: Queries, n: int, tracks_of: Callable[[Queries], Rows]) -> Ranking:
+    def work(start: int, stop: int) -> Ranking:
+        return Ranking.of_rows(tracks_of(queries.take(np.arange(start, stop))), n)
+
+    return Ranking.concat(in_batches(work, len(queries), BATCH, "ranking")) if len(queries) else Ranking.empty(n)

@@ -1,0 +1,114 @@
+"""Training the scorer on examples."""
+
+import logging
+from collections.abc import Collection
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
+from torch.nn.functional import softplus
+
+from segue.data.rows import Flags, Floats
+from segue.devices import one_thread, product_type
+from segue.models.layers import Layer, converted, parameters
+from segue.progress import progress
+from segue.ranker.examples import Examples
+from segue.ranker.scorer import Scorer, Weights, feature_version
+from segue.ranker.settings import RankerSettings
+
+log = logging.getLogger(__name__)
+
+QUERIES_PER_STEP = 32
+# So narrow a view of the query cannot tell training playlists apart, and so cannot learn them by heart.
+CONTEXT_UNITS, CONTEXT_DROPOUT = 32, 0.1
+# About 2% of the candidates are hidden tracks, and 12% are by hidden artists.
+PRIOR_LOGITS = (-4.0, -2.0)
+# A hidden track's loss fades once its logit comes within this of the log-sum-exp of all other candidates.
+MARGIN = 3.0
+PROBABILITY_LOSS, ARTIST_LOSS = 0.1, 0.1
+# Means and spreads are taken over about so many queries.
+SAMPLE = 2000
+WARM_UP_SHARE, FEWEST_STEPS = 0.1, 20
+
+
+class Scaler:
+    """Standardises features, and blanks those that are constant or that belong to the `dropped` signals."""
+
+    def __init__(self, sample: Floats, names: list[str], dropped: Collection[str]) -> None:
+        spread = sample.std(axis=0, dtype=np.float64)
+        self.used: Flags = (spread > 1e-4) & np.array([name.partition(".")[0] not in dropped for name in names], bool)
+        self.names = [name for name, used in zip(names, self.used, strict=True) if used]
+        self.mean = torch.from_numpy(sample.mean(axis=0, dtype=np.float64)).float()
+        self.scale = torch.from_numpy(self.used / (spread + 1e-2)).float()
+
+    def __call__(self, values: Floats) -> Tensor:
+        return torch.from_numpy(values).float().sub_(self.mean).mul_(self.scale)
+
+    def absorbed(self, layer: Layer) -> Layer:
+        """The layer that gives the same from the used features as they come."""
+        weights = layer.weights * self.scale.numpy()[:, None]
+        return Layer(weights[self.used], layer.bias - self.mean.numpy() @ weights)
+
+
+@one_thread()
+def train(examples: Examples, settings: RankerSettings, dropped: Collection[str] = ()) -> Weights:
+    rng, count = np.random.default_rng(settings.seed), len(examples)
+    sample = slice(None, None, count // SAMPLE + 1)
+    features = Scaler(examples.features[sample][examples.weights[sample] > 0], examples.candidate_features, dropped)
+    context = Scaler(examples.context, examples.query_features, dropped)
+    scorer = converted(
+        _initial_scorer(examples, settings.units, rng), lambda values: torch.tensor(values, requires_grad=True)
+    )
+    # Much-followed playlists teach under a shift of their own, which no real query gets.
+    followed = torch.zeros(settings.units, requires_grad=True)
+
+    parts = count // QUERIES_PER_STEP + 1
+    steps = [rows for _ in range(settings.epochs) for rows in np.array_split(rng.permutation(count), parts)]
+    rate, precision = settings.learning_rate, product_type(torch.device("cpu"))
+    optimiser = torch.optim.AdamW([*parameters(scorer), followed], rate, weight_decay=settings.weight_decay, fused=True)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(
+        optimiser, rate, max(len(steps), FEWEST_STEPS), pct_start=WARM_UP_SHARE
+    )
+    for rows in progress(steps, "scorer"):
+        batch = examples.take(rows)
+        kept = (rng.random(batch.context.shape, np.float32) >= CONTEXT_DROPOUT) / np.float32(1 - CONTEXT_DROPOUT)
+        shifts = scorer.shifts(context(batch.context) * torch.from_numpy(kept))
+        shifts = shifts + torch.from_numpy(~batch.ordinary)[:, None] * followed
+        narrow = converted(scorer, lambda values: values.to(precision))
+        logits = narrow.logits(features(batch.features).to(precision), shifts[:, None].to(precision))
+        optimiser.zero_grad()
+        _loss(logits.float(), batch).backward()
+        optimiser.step()
+        schedule.step()
+    log.info("trained the scorer on %d queries in %d steps", count, len(steps))
+    trained = converted(scorer, lambda values: values.detach().numpy())
+    trained = trained._replace(context=context.absorbed(trained.context), first=features.absorbed(trained.first))
+    return Weights(trained, features.names, context.names, feature_version())
+
+
+def _initial_scorer(examples: Examples, units: int, rng: np.random.Generator) -> Scorer:
+    return Scorer(
+        context=Layer.random(len(examples.query_features), CONTEXT_UNITS, rng),
+        shift=Layer.random(CONTEXT_UNITS, units, rng),
+        first=Layer.random(len(examples.candidate_features), units, rng),
+        second=Layer.random(units, units // 2, rng),
+        last=Layer.random(units // 2, 2, rng)._replace(bias=np.array(PRIOR_LOGITS, np.float32)),
+    )
+
+
+def _loss(logits: Tensor, batch: Examples) -> Tensor:
+    """Each hidden track should score above all of its query's other candidates.
+
+    Two lesser losses make the logits those of probabilities, of the track and of its artist. A query's
+    loss is divided by its ideal gain, so that queries count as they do in NDCG.
+    """
+    relevant, artist_relevant, weights, ideal = map(
+        torch.from_numpy, (batch.relevant, batch.artist_relevant, batch.weights, batch.ideal_gain)
+    )
+    track, artist = logits.movedim(-1, 0).contiguous()
+    others = (track + (weights * ~relevant + 1e-20).log()).logsumexp(dim=1, keepdim=True)
+    losses = softplus(others - track - MARGIN) * relevant
+    losses += PROBABILITY_LOSS * cross_entropy(track, relevant.float(), weights, reduction="none")
+    losses += ARTIST_LOSS * cross_entropy(artist, artist_relevant.float(), weights.sqrt(), reduction="none")
+    return (losses.sum(dim=1) / ideal).mean()
