@@ -19,7 +19,7 @@ import psutil
 from tests.support import ROOT, random_playlists, write_challenge, write_slice
 
 METHODS = ["switch", "main"]
-RANKER = "{neighbours: 50, candidates: 600, queries: 400, fewest_playlists: 100}"
+RANKER = "{neighbours: 50, candidates: 600, queries: 400, fewest_playlists: 100, neural: {dimensions: 8, epochs: 2}}"
 SMALL = f"methods={{als_mf: {{factors: 8}}, title_mf: {{factors: 8}}, main: {RANKER}}}"
 
 
