@@ -97,6 +97,8 @@ def test_a_whole_link_saves_a_row_that_cannot_be_parsed():
         ('{"name": "segue", "version": 1}', "no format"),
         ('{"error": {"status": 401, "message": "The access token expired"}}', "token expired"),
         (json.dumps({"items": [{"name": "Run", "uri": f"spotify:playlist:{0:022d}"}]}), "without their tracks"),
+        ("id,amount\n1,3.5\n2,4", "needs a column of track"),
+        ("item,price\nBread,3", "needs a column of track"),
         ("%PDF-1.7", "a document"),
         ("ID3\3\0\0", "not text"),
         ("Ann,One\nBob,Two", "no header"),

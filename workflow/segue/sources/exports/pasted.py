@@ -22,6 +22,8 @@ CODE = re.compile(
     r"""<[/!?a-zA-Z].*>|\w+=|\[\w+\]$|[a-z_]+:(?: |$)|(?:FILE|TRACK|INDEX|TITLE|PERFORMER|REM) ["\dA-Z]+\b.*["\d]"""
 )
 LINES_CHECKED = 200
+# Prose has a dash now and then, and a pasted playlist a few headings.
+LEAST_SHARE_OF_SONGS = 0.2
 
 
 def pasted(text: str) -> Iterator[Entry]:
@@ -55,7 +57,10 @@ def check_pasted(text: str, label: str) -> None:
             f"such as artist,album,title; its first row now is {lines[0][:80]!r}"
         )
     sentences = sum(" " in line for line in lines)
-    prose = not any(map(DASH.search, lines)) and sentences >= len(lines) / 2
+    prose = (
+        sum(bool(DASH.search(line)) for line in lines) <= LEAST_SHARE_OF_SONGS * sentences
+        and sentences >= len(lines) / 2
+    )
     if lines and (prose or sum(bool(CODE.match(line)) for line in lines) > len(lines) / 2):
         raise unknown_format(label, lines[0])
 

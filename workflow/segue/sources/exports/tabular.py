@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from segue.sources.exports.entries import DASH, MOST_LINES, TRACK_LINK, Entry, Playlist, entry
+from segue.sources.keys import SPOTIFY_ID
 from segue.sources.tables.entries import Entries, read_entries
 from segue.sources.tables.guessing import guess_layout, known_headers
 from segue.sources.tables.header import column_key
@@ -34,7 +35,11 @@ def table_playlists(table: Table, settings: ReadSettings) -> tuple[list[Playlist
     """The playlists, and the remarks on how they were read."""
     layout = _layout(table, settings)
     named = layout.has("track_name") and (layout.has("artist_name") or layout.separators is not None)
-    if not (layout.has("track") or named):
+    # Any list may have an `id` or an `item`, so those need something of a playlist beside them.
+    generic = layout.has("track") and column_key(layout.header_of("track")) in ("id", "item", "items")
+    alone = generic and len(layout.places) == 1 < len(table.header.names) and not settings.columns.track
+    linked = layout.has("track") and layout.texts(layout.places["track"]).str.contains(SPOTIFY_ID).any()
+    if not (layout.has("track") or named) or (alone and not linked):
         remedy = f"for other headers set {setting('columns.track', 'HEADER')}, or columns.track_name and artist_name"
         raise table.header.lacks(f"a column of track URIs or ids, or one each of artists and titles; {remedy}")
     entries = read_entries(layout, MOST_LINES)

@@ -83,7 +83,7 @@ def read_entries(layout: TableLayout, most_entries: int | None = None) -> Entrie
         if (count := count + len(rows)) > (most_entries or count):
             raise InputError(f"{label} is over the limit of {most_entries:,} rows")
         found = {
-            "playlist": groups.add(rows, identities.playlist_key(rows)),
+            "playlist": groups.add(rows, identities.playlist_key(rows, layout)),
             "track": tracks.add(rows, identities.track_key(rows, layout.partial)),
         }
         for name, values in (found | _numbers(rows, layout)).items():
@@ -187,7 +187,7 @@ def _split_playlists(entries: Entries, restarted: Ints, runs: Ints) -> None:
     columns = entries.columns
     firsts = restarted[np.unique(runs, return_index=True)[1]]
     number = pl.int_range(2, pl.len() + 2).over("pid")
-    later = entries.playlists[columns["playlist"][firsts]].select("title", pid=pl.format("{} (#{})", "pid", number))
+    later = entries.playlists[columns["playlist"][firsts]].select("title", pid=identities.numbered(number))
     later = later.with_columns(row=columns["row"][firsts])
     columns["playlist"][restarted] = len(entries.playlists) + runs
     playlists_by_row = pl.concat([entries.playlists, later], how="diagonal_relaxed").with_row_index().sort("row")

@@ -152,6 +152,8 @@ def _tell_ids_from_names(layout: TableLayout) -> None:
         tracks = layout.sampled_entries().get_column("track", default=pl.Series(dtype=pl.String))
         if tracks.str.contains(LIKE_A_NAME if layout.has("artist_name") else r"\s").any():
             layout.places["track_name"] = layout.places.pop("track")
+    beside_ids = layout.free(("song", "track"))
+    layout.offer("track_name", [place for place in beside_ids if layout.texts(place).str.contains(LIKE_A_NAME).any()])
     layout.by_title = not layout.has("playlist")
     if layout.playlist_may_be_titles:
         layout.by_title = layout.texts(layout.places["playlist"]).str.contains(LIKE_A_TITLE).any()
@@ -209,7 +211,10 @@ def _check_track_ids(layout: TableLayout) -> None:
 
 
 def _tell_namesakes_apart(layout: TableLayout) -> None:
-    """Where only titles name the playlists, look further for an owner, or for a count that starts again."""
+    """Where only titles name the playlists, look further: for a row each, an owner, or a count that starts again."""
+    if layout.by_title and layout.separators is not None and "playlist" not in layout.named:
+        rows = layout.sampled_entries()
+        layout.by_row = rows["row"].is_duplicated().sum() > len(rows) / 2
     if not (layout.by_title and layout.has("playlist", "title")):
         return
     # Without an artist beside it, a creator that changes from row to row is the track's.

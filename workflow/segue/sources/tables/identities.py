@@ -14,8 +14,10 @@ from segue.sources.tables.settings import setting
 JOINT = "\x1f"
 
 
-def playlist_key(rows: pl.DataFrame) -> pl.Expr:
+def playlist_key(rows: pl.DataFrame, layout: TableLayout) -> pl.Expr:
     """Each owner's rows are kept apart until all rows are known."""
+    if layout.by_row:
+        return pl.col("row").cast(pl.String)
     name = next((column for column in ("playlist", "title") if column in rows), None)
     if name is None:
         return pl.repeat("", pl.len())
@@ -40,9 +42,21 @@ def named_ids(rows: pl.DataFrame) -> pl.Expr:
 
 
 def playlist_ids(groups: pl.DataFrame, layout: TableLayout) -> pl.Series:
-    """The id of each owner's playlist. It names the owner where the playlist's own id or title is not enough."""
     if not layout.has("playlist", "title"):
-        return pl.Series(["0"])
+        return (groups["row"].rank("ordinal") - 1).cast(pl.String)
+    groups = groups.with_columns(pid=_owned_ids(groups, layout))
+    if not layout.by_row:
+        return groups["pid"]
+    return groups.select(numbered(pl.col("row").rank("ordinal").over("pid"))).to_series()
+
+
+def numbered(number: pl.Expr) -> pl.Expr:
+    """The id of the first, second or later playlist that has one `pid`."""
+    return pl.when(number > 1).then(pl.format("{} (#{})", "pid", number)).otherwise("pid")
+
+
+def _owned_ids(groups: pl.DataFrame, layout: TableLayout) -> pl.Series:
+    """The id of each owner's playlist. It names the owner where the playlist's own id or title is not enough."""
     names = groups["playlist" if layout.has("playlist") else "title"].fill_null("")
     names = plain_names(names) if layout.by_title else checked_ids(groups, "playlist", layout)
     groups = groups.with_columns(pid=names, user=plain_ids(groups["user"]))

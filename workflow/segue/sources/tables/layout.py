@@ -18,7 +18,8 @@ from segue.sources.tables.unpacking import unpacked
 class TableLayout:
     """`places` has each column's place, and `named` the columns that the settings name.
 
-    `separators` is None unless a row holds a list of tracks. `by_title` says that playlists have no ids.
+    `separators` is None unless a row holds a list of tracks. `by_title` says that playlists have no ids, and
+    `by_row` that each row is then a playlist of its own.
     A `partial` table holds playlists to be continued, and may lack either playlists or tracks.
     """
 
@@ -29,6 +30,7 @@ class TableLayout:
     named: set[str] = field(default_factory=set)
     separators: str | None = None
     by_title: bool = False
+    by_row: bool = False
     passed_over: set[int] = field(default_factory=set)
 
     @property

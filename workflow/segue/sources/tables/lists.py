@@ -93,6 +93,8 @@ def list_separators(cells: pl.Series, expected: bool, may_be_names: bool) -> str
             # A spreadsheet grouped the digits of these ids.
             continue
         item = r"[\w:./-]*[0-9][\w:./-]*" if may_be_names or mark == " " else ID
+        if expected and mark == " " and not cells.str.contains(r"\p{Lu}").any():
+            item = ID
         of_ids = cells.str.contains(rf"^{item}(?: ?\x{ord(mark):02x} ?{item})*\x{ord(mark):02x}?$").all()
         # An id made of parts, such as `artist|song`, always has as many.
         if (of_ids and (expected or counts.n_unique() > 1)) or (expected and mark != " "):
