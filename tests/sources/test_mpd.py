@@ -35,7 +35,7 @@ def test_a_slice_becomes_five_tables(tmp_path):
     corpus = Corpus.load(tmp_path / "corpus")
     assert corpus.playlists.collect().rows() == [(0, "0", "🎸", 1, 0, 3), (1, "1", "", 1, 1, 0), (2, "2", "b", 1, 2, 1)]
     assert corpus.entries.collect().drop("added_at").rows() == [(0, 0, 1), (0, 1, 0), (0, 2, 1), (2, 0, 0)]
-    assert corpus.tracks.collect().drop("own_id").rows() == [
+    assert corpus.tracks.collect().drop("own_id", "song").rows() == [
         (0, uri(1), "Track 1", 0, 0, 200_000, 2),
         (1, uri(13), "Track 13", 1, 1, 200_000, 1),
     ]

@@ -96,7 +96,7 @@ class Advisor:
 
     def _asked(self, question: Question) -> tuple[Matches, Queries]:
         matches = self.matcher.match(question.export)
-        return matches, question.queries(matches, len(self.catalogue.corpus.track_counts))
+        return matches, question.queries(matches, self.catalogue.corpus)
 
     def _ranked(self, queries: Queries, n: int) -> tuple[Ints, Floats]:
         ranking = self.recommender.rank(queries, n)

@@ -13,7 +13,7 @@ from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 from segue.app.advisor import FORMAT, Advisor, Answer
 from segue.app.formats import as_csv
 from segue.app.question import LONGEST_PLAYLIST, Question, check_count, check_text, described
-from segue.app.saving import Playlist
+from segue.app.saving import Playlist, Track
 from segue.app.search import Found
 from segue.data.ranking import DEPTH
 from segue.errors import InputError
@@ -22,6 +22,7 @@ from segue.sources.exports import (
     LONGEST_TEXT,
     MOST_TRACKS,
     ChoiceNeededError,
+    Export,
     listed_export,
     read_export,
 )
@@ -40,7 +41,7 @@ Body = TypeVar("Body")
 class Asked(msgspec.Struct, forbid_unknown_fields=True):
     text: str | None = None
     playlist: str | None = None
-    tracks: list[str | None] | None = None
+    tracks: list[str | Track | None] | None = None
     title: str | None = None
     length: int | None = None
     positions: list[int] | None = None
@@ -142,12 +143,23 @@ def _decoded(kind: type[Body]) -> Body:
 def _question(n: int) -> Question:
     asked = _decoded(Asked)
     if asked.text is None:
-        export = listed_export(asked.tracks or [])
+        export = _listed(asked.tracks or [])
     elif asked.tracks is None:
         export = read_export(asked.text.encode(), playlist=asked.playlist)
     else:
         raise InputError("give either text or tracks, not both")
     return Question(export, n if asked.n is None else asked.n, asked.title, asked.length, asked.positions)
+
+
+def _listed(tracks: list[str | Track | None]) -> Export:
+    """A track is an id or a link, or else an object that has names too."""
+    export = listed_export(track.uri if isinstance(track, Track) else track for track in tracks)
+    for place, track in enumerate(tracks):
+        if isinstance(track, Track):
+            artist, title, album = (name and name[:LONGEST_TEXT] for name in (track.artist, track.name, track.album))
+            text = " - ".join(filter(None, (artist, title))) or export.tracks[place].text
+            export.tracks[place] = export.tracks[place]._replace(text=text, artist=artist, title=title, album=album)
+    return export
 
 
 def _reply(answer: Answer) -> ResponseReturnValue:

@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from segue.app.catalogue import Catalogue
+from segue.data.corpus import Corpus
 from segue.data.queries import Queries
 from segue.data.ranking import DEPTH
 from segue.data.rows import Rows
@@ -44,7 +45,7 @@ class Question:
     def titled(self) -> bool:
         return bool(self.title and self.title.strip())
 
-    def queries(self, matches: Matches, width: int) -> Queries:
+    def queries(self, matches: Matches, corpus: Corpus) -> Queries:
         given = len(matches.seeds)
         if not given and not self.titled:
             first = "".join(f" (line {line}, {text[:80]!r}: {reason})" for line, text, reason in matches.unused[:1])
@@ -55,7 +56,8 @@ class Question:
             raise InputError(f"the length {self.length} is of the finished playlist, and {given} tracks are given")
         facts = pl.DataFrame({"pid": [0], "title": pl.Series([self.title], dtype=pl.String), "length": [self.length]})
         positions = np.array(self.positions or range(given), np.int32)
-        return Queries.of(facts, Rows.of([given], [seed.track for seed in matches.seeds], width), positions)
+        seeds = Rows.of([given], [seed.track for seed in matches.seeds], len(corpus.track_counts))
+        return Queries.of(facts, seeds, positions, corpus, np.array(matches.artists, np.int32))
 
 
 def described(matches: Matches, catalogue: Catalogue) -> dict[str, Any]:

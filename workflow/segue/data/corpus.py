@@ -12,11 +12,14 @@ import polars as pl
 from segue.data import store
 from segue.data.ids import IdTypes, restored
 from segue.data.rows import Flags, Floats, Ints, Rows
+from segue.data.songs import song_numbers
 from segue.data.store import Origin
 
 TABLES = ("playlists", "entries", "tracks", "artists", "albums")
 # Corpora that were stored before these columns existed open with them empty.
 LATER_COLUMNS = {"entries": pl.lit(None, pl.Int64).alias("added_at"), "tracks": pl.lit(None, pl.String).alias("own_id")}
+# Columns of the tracks that a corpus's identity leaves out, since the others settle what methods learn.
+UNHASHED = ("own_id", "song")
 
 
 @dataclass(frozen=True)
@@ -25,7 +28,8 @@ class Corpus:
 
     playlists: playlist, pid, title, followers, modified_at, length
     entries:   playlist, position, track, added_at (sorted by playlist and position)
-    tracks:    track, uri, name, artist, album, duration_ms, own_id, playlists (how many hold it)
+    tracks:    track, uri, name, artist, album, duration_ms, own_id, song, playlists (how many hold it),
+               and `new` if the source had a catalogue
     artists:   artist, uri, name
     albums:    album, uri, name
 
@@ -100,8 +104,25 @@ class Corpus:
 
     @cached_property
     def track_counts(self) -> Ints:
-        """How many playlists hold each track. One that none holds is cold, and is never ranked."""
+        """How many playlists hold each track. One that none holds is cold, and is ranked only if it is new."""
         return numbers(self.tracks, "playlists")
+
+    @cached_property
+    def new_tracks(self) -> Flags:
+        """The catalogue's tracks that no playlist of the source holds. Holding playlists out adds none."""
+        if "new" not in self.tracks.collect_schema():
+            return np.zeros(len(self.track_counts), np.bool_)
+        return column(self.tracks, "new").to_numpy(writable=True)
+
+    @cached_property
+    def track_songs(self) -> Ints:
+        """A track's number, which the releases and versions of one song share. Older corpora did not store it."""
+        stored = "song" in self.tracks.collect_schema()
+        return numbers(self.tracks if stored else self.tracks.select(song_numbers()), "song")
+
+    @cached_property
+    def artist_count(self) -> int:
+        return int(self.track_artists.max()) + 1
 
     @cached_property
     def chart(self) -> Ints:
@@ -149,7 +170,8 @@ class Corpus:
             length=pl.Series(sequences.lengths.astype(np.int32)),
         )
         tracks = self.tracks.collect().with_columns(playlists=sequences.distinct().column_counts())
-        facts = [table.drop("playlist"), tracks.drop("own_id"), self.artists.collect(), self.albums.collect()]
+        hashed = tracks.drop(UNHASHED, strict=False)
+        facts = [table.drop("playlist"), hashed, self.artists.collect(), self.albums.collect()]
         dates = [added_at.alias("added_at")] if added_at is not None and added_at.count() else []
         identity = _digest([pl.Series(sequences.ids), *dates, *(fact for each in facts for fact in each)])
         return replace(

@@ -11,6 +11,7 @@ import polars as pl
 from segue.data.corpus import Corpus
 from segue.data.ids import IdTypes, restored
 from segue.data.rows import Ints, Rows
+from segue.data.songs import song_numbers
 from segue.data.store import Origin
 from segue.errors import InputError
 
@@ -141,7 +142,7 @@ def _catalogue(tracks: pl.DataFrame, synthetic: bool) -> Corpus:
         "album",
         "duration_ms",
         "own_id",
-    )
+    ).with_columns(song_numbers())
     catalogue = hashlib.sha256(tracks["uri"].str.join("\n").item().encode()).hexdigest()[:20]
     return Corpus(
         pl.LazyFrame(),

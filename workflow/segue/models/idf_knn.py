@@ -54,6 +54,7 @@ class IdfKNN:
             self.neighbours,
             scale=scale,
             divisors=divisors,
+            exclude=queries.own_rows(index.playlist_tracks.height),
             newest=(index.recency, self.recent),
         )
         if self.tf_idf_votes:

@@ -41,6 +41,7 @@ class SessionKNN:
             index.track_playlists,
             self.neighbours,
             scale=np.maximum(index.playlist_tracks.lengths, 1) ** -0.5,
+            exclude=queries.own_rows(index.playlist_tracks.height),
             newest=(index.recency, self.recent),
         )
         return Ranking.of_rows(

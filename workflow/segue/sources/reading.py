@@ -4,13 +4,14 @@ import logging
 import os
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import polars as pl
 
-from segue.data.corpus import Corpus
+from segue.data.corpus import Corpus, numbers
 from segue.data.layout import Layout
 from segue.data.parts import Part, assemble
 from segue.data.queries import Queries, warn_of_unknown
@@ -52,15 +53,16 @@ def read_queries(
     """The playlists' own ids, and their queries in batches. Without a source, these are the corpus's playlists."""
     settings, path = checked(ReadSettings, reading), _path(source)
     if source is None:
-        return corpus.own_playlist_ids, _batches(corpus.titles, corpus.sequences, corpus, batch)
+        return corpus.own_playlist_ids, _batches(corpus.titles, corpus.sequences, None, corpus, batch)
     if path and kind_of(path) == "mpd":
         source = mpd.read_challenge(path, corpus)
     if isinstance(source, Queries):
         return source.playlists["pid"], source.batches(batch)
     part = read_playlists(path or source, _with_columns(settings, columns_of_corpus, path or source), partial=True)
-    seeds = Rows.of(part.sequences.lengths, _track_ids(part, corpus)[part.sequences.ids], len(corpus.track_counts))
+    tracks, artists = (ids[part.sequences.ids] for ids in _matched(part.tracks, corpus))
+    seeds = Rows.of(part.sequences.lengths, tracks, len(corpus.track_counts))
     warn_of_unknown(seeds)
-    return part.own_playlist_ids, _batches(part.playlists["title"], seeds, corpus, batch)
+    return part.own_playlist_ids, _batches(part.playlists["title"], seeds, artists, corpus, batch)
 
 
 def _path(source: Any) -> Path | None:
@@ -93,24 +95,33 @@ def _with_columns(settings: ReadSettings, columns: Mapping[str, str], source: An
     return settings.model_copy(update={"columns": Columns(**shared | given)})
 
 
-def _track_ids(part: Part, corpus: Corpus) -> Ints:
-    """The corpus's id for each of the part's tracks, or -1. An unknown id is matched by name, as in the commands."""
-    ids = corpus.track_ids(part.tracks["track_uri"])
-    unknown = (
-        part.tracks.select("track_uri", "artist_name", "track_name", "album_name").with_row_index().filter(ids < 0)
+def _matched(tracks: pl.DataFrame, corpus: Corpus) -> tuple[Ints, Ints]:
+    """The corpus's track and artist for each track, or -1. An unknown id is matched by name, as in the commands."""
+    ids = corpus.track_ids(tracks["track_uri"])
+    credits = tracks.lazy().select(uri="artist_uri").join(corpus.artists, "uri", "left", maintain_order="left")
+    artists = numbers(credits, "artist", missing=-1)
+    # A song without a name still has an artist to look for.
+    names = tracks.select(
+        "track_uri", "artist_name", pl.coalesce("track_name", "track_uri").alias("name"), "album_name"
     )
-    wanted = [Wanted(row, "", *facts) for row, *facts in unknown.iter_rows()]
-    matches = Matcher(corpus).match(Export(None, wanted, [])).found if wanted else []
-    for match in matches:
+    wanted = [Wanted(row, "", *facts) for row, *facts in names.with_row_index().filter(ids < 0).iter_rows()]
+    matches = Matcher(corpus).match(Export(None, wanted, []))
+    for match, artist in zip(matches.seeds, matches.artists, strict=True):
         ids[match.wanted.line] = match.track
-    if named := sum(match.by_name for match in matches):
+        if artists[match.wanted.line] < 0:
+            artists[match.wanted.line] = artist
+    if named := sum(match.by_name for match in matches.found):
         log.warning("%d tracks whose ids the corpus lacks were matched by name", named)
-    return ids
+    return ids, artists
 
 
-def _batches(titles: pl.Series, seeds: Rows, corpus: Corpus, size: int) -> Iterator[Queries]:
+def _batches(titles: pl.Series, seeds: Rows, artists: Ints | None, corpus: Corpus, size: int) -> Iterator[Queries]:
+    """Without `artists`, these are the corpus's own playlists."""
     for start in range(0, len(titles), size):
         rows = np.arange(start, min(start + size, len(titles)))
         batch = seeds.take(rows)
         facts = pl.DataFrame({"pid": rows, "title": titles[rows], "length": None})
-        yield Queries.of(facts, batch, batch.places, corpus)
+        if artists is None:
+            yield replace(Queries.of(facts, batch, batch.places, corpus), own_playlists=rows.astype(np.int32))
+        else:
+            yield Queries.of(facts, batch, batch.places, corpus, artists[seeds.offsets(rows)])

@@ -7,7 +7,9 @@ import { download, empty, json, load } from "./server.js";
 
 const SIMILAR = 10;
 
-const question = (n) => ({ tracks: playlist.seeds.map((seed) => seed.uri ?? null), title: playlist.title, n });
+// A song that is not known here goes as it was given, since its artist may be.
+const asked = (seed) => seed.uri ?? seed.given ?? null;
+const question = (n) => ({ tracks: playlist.seeds.map(asked), title: playlist.title, n });
 const count = () => Number($("count").value);
 
 function suggest() {
