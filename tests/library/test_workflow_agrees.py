@@ -16,7 +16,17 @@ PLAYLISTS = pl.DataFrame(
     for pid, (tracks, title) in enumerate(zip(LISTS, TITLES, strict=True))
     for pos, track in enumerate(tracks)
 )
-SETTINGS = {"als_mf": {"factors": 16}, "title_mf": {"factors": 8}, "main": {"queries": 1000}}
+SETTINGS = {
+    "als_mf": {"factors": 16},
+    "title_mf": {"factors": 8},
+    "main": {
+        "queries": 300,
+        "fewest_playlists": 50,
+        "neighbours": 100,
+        "candidates": 500,
+        "neural": {"dimensions": 8, "epochs": 2},
+    },
+}
 METHODS = {"switch": "switch", "main": "main", "mine": "mymodel:Together"}
 
 

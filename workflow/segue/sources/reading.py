@@ -23,8 +23,8 @@ from segue.sources.exports import Export, Wanted
 from segue.sources.kinds import kind_of
 from segue.sources.matching import Matcher
 from segue.sources.spotify.tables import read_parts
+from segue.sources.tables.guessing import known_headers
 from segue.sources.tables.header import column_key
-from segue.sources.tables.layout import TableLayout
 from segue.sources.tables.playlists import read_playlists
 from segue.sources.tables.settings import UNREAD, Columns, ReadSettings
 from segue.sources.tables.table import Table
@@ -90,7 +90,7 @@ def _with_columns(settings: ReadSettings, columns: Mapping[str, str], source: An
         return settings
     given = settings.columns.model_dump(exclude_none=True)
     every = settings.model_copy(update={"columns": Columns(**{**columns, **given})})
-    headers = {*Table.open(source, TableLayout.aliases(every), every).header.keys, UNREAD}
+    headers = {*Table.open(source, known_headers(every), every).header.keys, UNREAD}
     shared = {key: header for key, header in columns.items() if column_key(header) in headers}
     return settings.model_copy(update={"columns": Columns(**shared | given)})
 
