@@ -85,7 +85,7 @@ def _page(record: Record) -> Page | None:
     for key in HOLDERS:
         held, total = record.get(key), record.get("total")
         if key != "track" and isinstance(held, dict):
-            held, total = held.get("items"), held.get("total")
+            total, held = held.get("total"), held.get("items")
         if isinstance(held, list):
             return Page(held, total if isinstance(total, int) else 0, *names)
     return None
