@@ -87,9 +87,9 @@ methods:
     # Playlists seen over all epochs. A large corpus gets fewer epochs, but at least two. (at least 1)
     most_playlists: 700000
     # Adagrad's step size for the vectors. (above 0)
-    learning_rate: 0.6
+    learning_rate: 0.4
     # Over the whole training, weight decay shrinks a vector by exp(-decay). (at least 0)
-    decay: 3.0
+    decay: 2.5
     # The share of a training query's dimensions that are set to 0. (at least 0, below 1)
     dropout: 0.2
     # So many of the most played tracks can be recommended. (at least 500)
@@ -151,7 +151,7 @@ methods:
     thresholds: [0.05, 0.075, 0.1, 0.125, 0.15, 0.2, 0.3]
   main:
     # What the ranker knows of a candidate. Each is a module of segue/ranker/signals.
-    signals: [dates, feedback, habits, named, neural, overall, own_album, own_artist, pairs, popularity, proximity, query, recent, title, tracks]
+    signals: [dates, feedback, habits, named, neural, new_releases, overall, own_album, own_artist, pairs, popularity, proximity, query, recent, title, tracks]
     # Further signals, each of which reads the table of its name. One whose table is not given is left out.
     outside_data: []
     # Playlists that a query's candidates and features come from. (at least 1)
@@ -162,9 +162,8 @@ methods:
     queries: 40000
     # With fewer playlists to train on, the candidates are ranked by a fixed blend. (at least 20)
     fewest_playlists: 300
-    # The most playlists that training queries come from, if a signal's network must not have seen them. (above 0, at
-    # most 0.5)
-    withheld_share: 0.25
+    # Networks that the signal `neural` averages. Each goes without its own part of the training playlists. (at least 1)
+    networks: 2
     # Playlists with more followers are unlike users' own, and count for less. Unset: samples.most_followers.
     most_followers: null
     # The width of the scorer. (at least 2)
@@ -179,7 +178,7 @@ methods:
     artist_bonus: 0.075
     # Seeds the fit. (at least 0)
     seed: 0
-    # The network of the signal `neural`, with the settings of that method.
+    # Each network of the signal `neural`, with the settings of that method.
     neural:
       # The length of each vector. (at least 1)
       dimensions: 128
@@ -188,9 +187,9 @@ methods:
       # Playlists seen over all epochs. A large corpus gets fewer epochs, but at least two. (at least 1)
       most_playlists: 700000
       # Adagrad's step size for the vectors. (above 0)
-      learning_rate: 0.6
+      learning_rate: 0.4
       # Over the whole training, weight decay shrinks a vector by exp(-decay). (at least 0)
-      decay: 3.0
+      decay: 2.5
       # The share of a training query's dimensions that are set to 0. (at least 0, below 1)
       dropout: 0.2
       # So many of the most played tracks can be recommended. (at least 500)
@@ -201,7 +200,7 @@ methods:
       seed: 0
   creative:
     # What the ranker knows of a candidate. Each is a module of segue/ranker/signals.
-    signals: [dates, feedback, habits, named, neural, overall, own_album, own_artist, pairs, popularity, proximity, query, recent, title, tracks]
+    signals: [dates, feedback, habits, named, neural, new_releases, overall, own_album, own_artist, pairs, popularity, proximity, query, recent, title, tracks]
     # Further signals, each of which reads the table of its name. One whose table is not given is left out.
     outside_data: [audio_features, artist_genres]
     # Playlists that a query's candidates and features come from. (at least 1)
@@ -212,9 +211,8 @@ methods:
     queries: 40000
     # With fewer playlists to train on, the candidates are ranked by a fixed blend. (at least 20)
     fewest_playlists: 300
-    # The most playlists that training queries come from, if a signal's network must not have seen them. (above 0, at
-    # most 0.5)
-    withheld_share: 0.25
+    # Networks that the signal `neural` averages. Each goes without its own part of the training playlists. (at least 1)
+    networks: 2
     # Playlists with more followers are unlike users' own, and count for less. Unset: samples.most_followers.
     most_followers: null
     # The width of the scorer. (at least 2)
@@ -229,7 +227,7 @@ methods:
     artist_bonus: 0.075
     # Seeds the fit. (at least 0)
     seed: 0
-    # The network of the signal `neural`, with the settings of that method.
+    # Each network of the signal `neural`, with the settings of that method.
     neural:
       # The length of each vector. (at least 1)
       dimensions: 128
@@ -238,9 +236,9 @@ methods:
       # Playlists seen over all epochs. A large corpus gets fewer epochs, but at least two. (at least 1)
       most_playlists: 700000
       # Adagrad's step size for the vectors. (above 0)
-      learning_rate: 0.6
+      learning_rate: 0.4
       # Over the whole training, weight decay shrinks a vector by exp(-decay). (at least 0)
-      decay: 3.0
+      decay: 2.5
       # The share of a training query's dimensions that are set to 0. (at least 0, below 1)
       dropout: 0.2
       # So many of the most played tracks can be recommended. (at least 500)

@@ -61,15 +61,19 @@ def test_every_method_is_scored_and_reported(out):
 
 def test_the_rankers_share_what_they_can_and_keep_no_examples(out):
     steps = {str(path.parent.relative_to(out / "training")) for path in (out / "training").rglob(store.MANIFEST)}
-    shared = ("main/withheld", "main/weights", "creative/weights")
-    assert steps == {f"{corpus}/{step}" for corpus in ("full", "local") for step in shared}
+    networks = {f"{corpus}/main/network-{number}" for corpus in ("full", "local", "small") for number in (0, 1)}
+    assert steps == networks | {
+        f"{corpus}/{name}/weights" for corpus in ("full", "local") for name in ("main", "creative")
+    }
 
 
 def test_every_signal_is_in_use_and_only_creative_sees_outside_data(out):
-    """So the test for leaks covers them all."""
+    """So the test for leaks covers them all, but for the one that needs a catalogue."""
     for method, signals in (("main", CORPUS_SIGNALS), ("creative", SIGNALS)):
         weights = load(out, method, "local").stored[method].learnt.weights
-        assert {name.partition(".")[0] for name in weights.candidate_features + weights.query_features} == set(signals)
+        assert {name.partition(".")[0] for name in weights.candidate_features + weights.query_features} == set(
+            signals
+        ) - {"new_releases"}
 
 
 def test_a_second_run_has_nothing_to_do(out):

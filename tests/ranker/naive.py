@@ -54,6 +54,7 @@ class Naive:
         self.ordinary = (self.playlists["followers"] <= 9).to_list()
         self.tables, self.network, self.query = tables, network, query
         self.neighbours, self.support, self.offers, self.network_offer = neighbours, support, offers, network_offer
+        self.new = np.flatnonzero(corpus.new_tracks).tolist()
         self.row = query.playlists.row(0, named=True)
         self.seeds = list(zip(query.seeds.ids.tolist(), query.positions.tolist(), strict=True))
         self.seed_tracks = self.seed_set(range(len(self.artist)))
@@ -216,6 +217,12 @@ class Naive:
             "weight": lambda t: amount(weight(words & names.sets[t]) * names.scale(t)),
         }
 
+    def new_releases_signal(self):
+        def among(group_of):
+            return lambda t: (t in self.new) * log1p(sum(group_of[other] == group_of[t] for other in self.new))
+
+        return {"new": lambda t: float(t in self.new), "of_artist": among(self.artist), "on_album": among(self.album)}
+
     def popularity_signal(self):
         def artist_holders(t):
             return [p for p, artists in enumerate(self.artists.sets) if self.artist[t] in artists]
@@ -247,7 +254,7 @@ class Naive:
         return self.facts(
             {
                 "duration": lambda t: log1p(min(durations[t] / 10_000, 100)),
-                "playlist_length": lambda t: log1p(fmean(map(len, lists(t)))),
+                "playlist_length": lambda t: log1p(fmean([*map(len, lists(t))] or [0])),
                 "place": lambda t: sum((each.index(t) + 0.5) / len(each) - 0.5 for each in lists(t)) / (self.n[t] + 1),
                 "alone": lambda t: log((alone(t) + 0.3) / (self.n[t] + 0.5)),
             }
@@ -278,9 +285,10 @@ class Naive:
         return {f"query:{name}": float(value) for name, value in values.items()}
 
     def neural_signal(self):
-        factors, (query,) = self.network.tracks, self.network.query_vectors(self.query)
+        factors, (query,) = self.network.items, self.network.query_vectors(self.query)
         vectors, length = dict(zip(factors.items.tolist(), factors.vectors(), strict=True)), np.linalg.norm
-        logits = {t: vectors[t] @ query + 0.7 * log(self.n[t]) for t in self.n if self.n[t]}
+        vectors |= {t: vectors[len(self.artist) + self.artist[t]] for t in self.new}
+        logits = {t: vectors[t] @ query + 0.7 * log(self.n[t] or 0.5) for t in [*self.n, *self.new]}
         best = self.network_offer[0]
         seeds = sorted(self.seed_tracks, key=lambda s: -self.seed_tracks[s]["near"])[:32]
 

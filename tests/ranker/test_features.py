@@ -27,7 +27,9 @@ CORPUS = corpus_of(
     followers=RNG.choice([1, 1, 50], 522),
     modified_at=RNG.integers(300, size=522),
 ).without(np.array([521]))
-CORPUS = replace(CORPUS, tracks=CORPUS.tracks.with_columns(duration_ms=pl.col("track") * 3000))
+NEW = np.arange(CORPUS.sequences.width) % 5 == 2
+CORPUS = replace(CORPUS, tracks=CORPUS.tracks.with_columns(duration_ms=pl.col("track") * 3000, new=pl.Series(NEW)))
+CORPUS = CORPUS.with_sequences(CORPUS.playlists, CORPUS.sequences.keep(~NEW[CORPUS.sequences.ids]))
 TABLES = {
     "audio_features": pl.DataFrame(
         {"track": np.arange(0, 400, 3)} | {n: RNG.random(134) for n in audio_features.NAMES}
@@ -47,7 +49,7 @@ QUERIES = Queries.of(
     ),
     np.array(POSITIONS),
 )
-SETTINGS = RankerSettings(neighbours=430, candidates=500, outside_data=list(TABLES))
+SETTINGS = RankerSettings(neighbours=410, candidates=500, outside_data=list(TABLES))
 
 
 def own(rows, query, values=None):
@@ -60,7 +62,7 @@ def by_id(rows, query):
 
 @pytest.fixture(scope="module")
 def describer():
-    return Describer.of(CORPUS, SETTINGS, Neural.fit(CORPUS, Neural.Settings(dimensions=16, epochs=3)), TABLES)
+    return Describer.of(CORPUS, SETTINGS, [Neural.fit(CORPUS, Neural.Settings(dimensions=16, epochs=3))], TABLES)
 
 
 @pytest.fixture(scope="module")
@@ -74,7 +76,7 @@ def naives(describer, batch):
         Naive(
             CORPUS,
             TABLES,
-            describer.signals["neural"].network,
+            describer.signals["neural"].networks[0],
             QUERIES.take(np.array([query])),
             batch.neighbours.row(query).tolist(),
             by_id(batch.support, query),
@@ -103,9 +105,9 @@ def test_each_feature_has_its_naive_value(describer, batch, naives, signal):
 
 
 def test_the_search_finds_the_nearest_playlists_and_their_support(batch, naives):
-    assert batch.neighbours.lengths[0] == 430
+    assert batch.neighbours.lengths[0] == 410
     for query, naive in enumerate(naives):
-        nearest = sorted(filter(None, map(naive.similarity_to, range(CORPUS.size))), reverse=True)[:430]
+        nearest = sorted(filter(None, map(naive.similarity_to, range(CORPUS.size))), reverse=True)[:410]
         assert own(batch.neighbours, query) == pytest.approx(nearest, rel=1e-4)
         assert own(batch.neighbours, query) == pytest.approx(list(naive.similarity.values()), rel=1e-4)
         for track, support in naive.support.items():
@@ -120,11 +122,20 @@ def test_a_candidate_weighs_the_sum_of_its_offers(batch):
 
 def test_artists_albums_and_titles_offer_tracks_that_no_neighbour_holds():
     corpus = corpus_of([[0, 12], [1, 4, 24], [48, 60]], ["a", "b", "c"])
-    _, offers, _ = Describer.of(corpus, SETTINGS, None, {}).search(queries_of(corpus, [[0]], ["48"]))
+    _, offers, _ = Describer.of(corpus, SETTINGS, [], {}).search(queries_of(corpus, [[0]], ["48"]))
     offered = {
         name: corpus.track_uris[offers[SIGNALS[name]].ids].to_list() for name in ("own_artist", "own_album", "named")
     }
     assert offered == {"own_artist": [uri(0), uri(1), uri(4)], "own_album": [uri(0), uri(1)], "named": [uri(48)]}
+
+
+def test_several_networks_are_averaged(describer, batch):
+    networks = [*describer.signals["neural"].networks, Neural.fit(CORPUS, Neural.Settings(dimensions=8, epochs=1))]
+    first, second, both = (
+        replace(describer.signals["neural"], networks=some).describe(batch).candidates
+        for some in (networks[:1], networks[1:], networks)
+    )
+    assert all(both[name] == pytest.approx((first[name] + second[name]) / 2, abs=1e-5) for name in both)
 
 
 def test_features_do_not_depend_on_the_other_candidates(describer, batch):

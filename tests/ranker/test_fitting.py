@@ -1,5 +1,6 @@
 import json
 import logging
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
@@ -21,9 +22,10 @@ from segue.ranker.features import Describer
 from segue.ranker.fitting import fit_network
 from segue.ranker.plan import plan
 from segue.ranker.ranker import Ranker
+from segue.ranker.reasons import KINDS
 from segue.ranker.settings import RankerSettings
 from segue.ranker.training import train
-from tests.support import corpus_of, queries_of, random_playlists, same_ranking
+from tests.support import corpus_of, queries_of, random_playlists, same_ranking, uri
 
 LISTS, TITLES = random_playlists(0, 440, 2500, 60)
 CORPUS = corpus_of([*LISTS, [9000, 9001]], [*TITLES, "rock"]).without(np.array([*range(40), 440]))
@@ -44,8 +46,8 @@ SETTINGS = RankerSettings(
 
 
 @pytest.fixture(scope="module")
-def examples():
-    return build_examples(CORPUS, plan(CORPUS, SETTINGS), SETTINGS, fit_network(CORPUS, SETTINGS, withhold=True), {})
+def examples(ranker):
+    return build_examples(CORPUS, plan(CORPUS, SETTINGS), SETTINGS, ranker.networks, {})
 
 
 @pytest.fixture(scope="module")
@@ -53,8 +55,8 @@ def ranker():
     return Ranker.fit(CORPUS, SETTINGS)
 
 
-def score(model):
-    return ndcg(hits(model.rank(QUERIES, 500).tracks, HIDDEN), HIDDEN).mean()
+def score(model, queries=QUERIES):
+    return ndcg(hits(model.rank(queries, 500).tracks, HIDDEN), HIDDEN).mean()
 
 
 def test_it_learns(ranker):
@@ -106,30 +108,93 @@ def test_a_training_query_meets_nothing_of_its_own_playlist():
     """Its examples must be what a stranger with the same seeds would get from the rest of the corpus."""
     corpus = corpus_of([*LISTS, LISTS[1][::-1]], [*TITLES, "a copy"])
     flags = {"titled": True, "scattered": False, "declared": False, "ordinary": True}
-    masks = pl.DataFrame({"playlist": [1], "seeds": 2, "fold": 0} | flags)
+    masks = pl.DataFrame({"playlist": [1], "seeds": 2, "unknown": 0.0, "fold": 0, "network": 1} | flags)
     rest = corpus.only(~np.isin(np.arange(441), [1, 440]))
     network = Neural.fit(rest, SETTINGS.neural)
     seeds = [track for track in LISTS[1] if rest.track_counts[queries_of(rest, [[track]]).seeds.ids[0]]][:2]
-    describer = Describer.of(rest, SETTINGS, network, {})
+    describer = Describer.of(rest, SETTINGS, [network], {})
     stranger = describer.features(Batch.around(*describer.search(queries_of(rest, [seeds], TITLES[1:2]))))
-    found = build_examples(corpus, masks, SETTINGS, network, {})
+    found = build_examples(corpus, masks, SETTINGS, [Neural.fit(corpus, SETTINGS.neural), network], {})
     assert np.array_equal(found.context[0], np.float32([*stranger.queries.values()])[:, 0])
     gaps = np.abs(found.features[0, :, None] - np.transpose([*stranger.candidates.values()])).max(axis=2)
     assert gaps.min(axis=1).max() < 0.01
     assert found.relevant.any()
 
 
-def test_the_network_that_describes_training_queries_saw_none_of_their_playlists(monkeypatch):
+@pytest.mark.parametrize("number", [0, 1])
+def test_a_network_saw_no_playlist_whose_queries_it_describes(monkeypatch, number):
     corpus, seen = corpus_of(LISTS + [tracks[::-1] for tracks in LISTS[:100]]), []
     monkeypatch.setattr(Neural, "fit", lambda corpus, _: seen.append(corpus))
-    fit_network(corpus, SETTINGS, withhold=True)
+    fit_network(corpus, SETTINGS, number)
 
     def sets(corpus, playlists):
         return {frozenset(corpus.sequences.row(playlist)) for playlist in playlists}
 
-    trained, (rest,) = sets(corpus, plan(corpus, SETTINGS)["playlist"]), seen
-    assert min(len(trained), rest.size) > 100
-    assert not trained & sets(rest, range(rest.size))
+    described, (rest,) = sets(corpus, plan(corpus, SETTINGS).filter(network=number)["playlist"]), seen
+    assert min(len(described), rest.size) > 100
+    assert not described & sets(rest, range(rest.size))
+
+
+def test_a_song_that_the_corpus_lacks_counts_through_its_artist(ranker):
+    seeds = QUERIES.seeds
+    facts = QUERIES.playlists.with_columns(title=pl.lit(None, pl.String))
+    unknown = Queries.of(
+        facts, seeds._replace(ids=-np.ones_like(seeds.ids)), QUERIES.positions, CORPUS, CORPUS.track_artists[seeds.ids]
+    )
+    assert not len(unknown.seeds.ids)
+    assert score(ranker, unknown) > 2 * score(Popularity.fit(CORPUS))
+
+
+def test_a_corpus_playlist_is_no_neighbour_of_itself(ranker):
+    queries = queries_of(CORPUS, LISTS[40:45])
+    assert ranker.describer.search(queries)[0].neighbours.first(1).ids.tolist() == [0, 1, 2, 3, 4]
+    neighbours = ranker.describer.search(replace(queries, own_playlists=np.arange(5)))[0].neighbours
+    assert len(neighbours.ids) > 100
+    assert not (neighbours.ids == neighbours.owners).any()
+
+
+def test_only_allowed_tracks_are_candidates(ranker):
+    allowed = np.arange(CORPUS.sequences.width) % 10 == 0
+    tracks = ranker.rank(replace(QUERIES, allowed=allowed), 10).tracks
+    assert (tracks >= 0).all()
+    assert allowed[tracks].all()
+
+
+def test_new_tracks_are_learnt_of_and_ranked():
+    new, lists = np.arange(CORPUS.sequences.width) % 20 == 0, CORPUS.sequences
+    corpus = replace(CORPUS, tracks=CORPUS.tracks.with_columns(new=pl.Series(new)))
+    ranker = Ranker.fit(corpus.with_sequences(corpus.playlists, lists.keep(~new[lists.ids])), SETTINGS)
+    assert "new_releases.new" in ranker.learnt.weights.candidate_features
+    tracks = ranker.rank(QUERIES, 500).tracks
+    assert (hits(tracks, HIDDEN) & new[tracks]).sum() > 0.3 * new[HIDDEN.ids].sum() > 0
+
+
+def test_a_refresh_keeps_the_weights_and_each_tracks_vector_under_new_numbers(ranker):
+    # Track 4 shares its album with 5, 6 and 7, and comes before nearly all others in the numbering.
+    older = corpus_of([[track for track in tracks if track != 4] for tracks in LISTS], TITLES)
+    newer, before = corpus_of([*LISTS, [4, 5]], [*TITLES, "rock"]), Neural.fit(older, SETTINGS.neural)
+    after = before.refreshed(older, newer)
+
+    def vectors(network, corpus, tracks):
+        return network.items.of_items(corpus.track_ids(pl.Series(list(map(uri, tracks)))))
+
+    assert vectors(after, newer, [5, 30, 700]) == pytest.approx(vectors(before, older, [5, 30, 700]))
+    plays = newer.track_counts[newer.track_ids(pl.Series(list(map(uri, [5, 6, 7]))))]
+    album = np.average(vectors(before, older, [5, 6, 7]), 0, plays)
+    assert vectors(after, newer, [4])[0] == pytest.approx(album, abs=0.02 * np.abs(album).max())
+    same = ranker.refreshed(CORPUS, CORPUS, SETTINGS, {})
+    assert same.learnt is ranker.learnt
+    assert score(same) == pytest.approx(score(ranker), rel=0.02)
+
+
+def test_a_reason_names_the_seed_or_artist_or_title_that_leads_there():
+    corpus = corpus_of([[0, 100], [0, 100, 300], [24, 200], [24, 200], [1, 400]], ["a", "b", "c", "d", "e"])
+    queries = queries_of(corpus, [[0, 24], [], []], [None, "e", None])
+    suggested = queries_of(corpus, [[100, 200, 1, 400], [400], [400]]).seeds
+    found = Ranker.fit(corpus, SETTINGS).reasons(queries, suggested)
+    assert [KINDS[kind] for kind in found.kind] == ["seed", "seed", "artist", "popular", "title", "popular"]
+    assert corpus.track_uris[found.seed[:3]].to_list() == [uri(0), uri(24), uri(0)]
+    assert found.artist.tolist() == [*corpus.track_artists[found.seed[:3]], -1, -1, -1]
 
 
 def test_the_plan_mixes_seed_counts_and_keeps_a_playlist_in_one_fold():

@@ -9,20 +9,20 @@ rule fit_network:
     input:
         corpus=LAYOUT.corpus("{corpus}"),
     output:
-        network=directory(LAYOUT.training("{corpus}", "{method}", "{network}")),
+        network=directory(LAYOUT.training("{corpus}", "{method}", "network-{network}")),
     log:
         RESULTS / "logs/fit_network/{corpus}/{method}/{network}.log",
     benchmark:
         RESULTS / "benchmarks/fit_network/{corpus}/{method}/{network}.tsv"
     wildcard_constraints:
         method=of_kind("ranker"),
-        network="whole|withheld",
+        network=r"\d+",
     conda:
         "../envs/segue.yaml"
     resources:
         **gpu_requests("fit_network", lambda w: METHODS[w.method].settings["neural"]["device"] == "gpu"),
     params:
-        settings=lambda w: STEPS.settings(w.method, w.network),
+        settings=lambda w: STEPS.settings(w.method, "network"),
     script:
         "../scripts/fit_network.py"
 
@@ -30,7 +30,7 @@ rule fit_network:
 rule train_ranker:
     input:
         corpus=LAYOUT.corpus("{corpus}"),
-        network=lambda w: STEPS.network(w.corpus, w.method, "withheld"),
+        networks=lambda w: STEPS.networks(w.corpus, w.method),
         tables=lambda w: STEPS.tables(w.method),
     output:
         weights=directory(LAYOUT.training("{corpus}", "{method}", "weights")),
@@ -55,7 +55,7 @@ rule index_ranker:
     input:
         corpus=LAYOUT.corpus("{corpus}"),
         weights=lambda w: STEPS.weights(w.corpus, w.method),
-        network=lambda w: STEPS.network(w.corpus, w.method, "whole"),
+        networks=lambda w: STEPS.networks(w.corpus, w.method),
         tables=lambda w: STEPS.tables(w.method),
     output:
         model=directory(LAYOUT.model("{corpus}", "{method}")),
@@ -98,7 +98,7 @@ rule measure_candidates:
 rule ablate_signals:
     input:
         corpus=LAYOUT.corpus("local"),
-        network=STEPS.network("local", "main", "withheld"),
+        networks=STEPS.networks("local", "main"),
         tables=STEPS.tables("main"),
     output:
         table=RESULTS / "evaluation/ablation.csv",

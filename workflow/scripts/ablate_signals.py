@@ -9,5 +9,5 @@ from segue.ranker.settings import RankerSettings
 
 with job() as run:
     corpus, settings = Corpus.load(run.input.corpus), RankerSettings(**run.params.settings)
-    table = ablate(corpus, settings, *stored_inputs(run.input.network, run.input.tables, corpus))
+    table = ablate(corpus, settings, *stored_inputs(run.input.networks, run.input.tables, corpus))
     write_csv(table, run.output.table, corpus.origin)

@@ -1,4 +1,4 @@
-"""Fit the ranker's network to a whole corpus, or without the playlists that its scorer will train on."""
+"""Fit one of the ranker's networks, without the playlists whose training queries it will describe."""
 
 from segue.data import store
 from segue.data.corpus import Corpus
@@ -8,5 +8,5 @@ from segue.ranker.settings import RankerSettings
 
 with job() as run:
     corpus, settings = Corpus.load(run.input.corpus), RankerSettings(**run.params.settings)
-    network = fit_network(corpus, settings, withhold=run.wildcards.network == "withheld")
+    network = fit_network(corpus, settings, int(run.wildcards.network))
     store.save(network, run.output.network, corpus.origin, run.params.settings)

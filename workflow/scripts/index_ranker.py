@@ -10,5 +10,5 @@ from segue.ranker.settings import RankerSettings
 with job() as run:
     corpus, settings = Corpus.load(run.input.corpus), RankerSettings(**run.params.settings)
     learnt = store.load(run.input.weights, Learnt, corpus.origin)
-    ranker = Ranker.of(corpus, settings, learnt, *stored_inputs(run.input.network, run.input.tables, corpus))
+    ranker = Ranker.of(corpus, settings, learnt, *stored_inputs(run.input.networks, run.input.tables, corpus))
     store.save(ranker, run.output.model, corpus.origin, run.params.settings)

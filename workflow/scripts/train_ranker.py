@@ -8,5 +8,5 @@ from segue.ranker.settings import RankerSettings
 
 with job() as run:
     corpus, settings = Corpus.load(run.input.corpus), RankerSettings(**run.params.settings)
-    learnt = learn(corpus, settings, *stored_inputs(run.input.network, run.input.tables, corpus))
+    learnt = learn(corpus, settings, *stored_inputs(run.input.networks, run.input.tables, corpus))
     store.save(learnt, run.output.weights, corpus.origin, run.params.settings)

@@ -137,6 +137,16 @@ class Queries:
             own_playlists=None if self.own_playlists is None else self.own_playlists[rows],
         )
 
+    def seeds_and_artists(self) -> tuple[Rows, Ints]:
+        """Seeds and artist seeds together in playlist order, with their positions. Artists' ids follow the tracks'."""
+        seeds, artists = self.seeds, self.artist_seeds
+        if artists is None or self.artist_positions is None:
+            return seeds, self.positions
+        positions = np.concatenate([self.positions, self.artist_positions])
+        order = np.lexsort((positions, np.concatenate([seeds.owners, artists.owners])))
+        ids = np.concatenate([seeds.ids, artists.ids + seeds.width])[order]
+        return Rows.of(seeds.lengths + artists.lengths, ids, seeds.width + artists.width), positions[order]
+
     def own_rows(self, playlists: int) -> Rows | None:
         """`own_playlists` as `top_product` excludes them from so many playlists."""
         own = self.own_playlists

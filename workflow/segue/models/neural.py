@@ -52,11 +52,16 @@ class Encoder(NamedTuple):
 
 @dataclass(frozen=True)
 class Neural:
-    """`searched` has the most played tracks again, with their `priors` as a last dimension."""
+    """The `items` are the tracks and then the artists, each of whom stands in for a song of theirs without a vector.
 
-    tracks: Factors
+    An artist's vector is the mean of their tracks', by plays. `searched` has the most played tracks again,
+    with their `priors` as a last dimension.
+    """
+
+    items: Factors
     priors: Floats
     searched: Factors
+    most_searched: int
     words: Vocabulary
     word_vectors: Floats
     encoder: Encoder
@@ -68,9 +73,9 @@ class Neural:
         """Passes over the playlists."""
         most_playlists: Count = 700_000
         """Playlists seen over all epochs. A large corpus gets fewer epochs, but at least two."""
-        learning_rate: Positive = 0.6
+        learning_rate: Positive = 0.4
         """Adagrad's step size for the vectors."""
-        decay: Amount = 3.0
+        decay: Amount = 2.5
         """Over the whole training, weight decay shrinks a vector by exp(-decay)."""
         dropout: ShareBelowOne = 0.2
         """The share of a training query's dimensions that are set to 0."""
@@ -86,17 +91,25 @@ class Neural:
         from segue.models.neural_training import Training  # Only fitting needs torch.
 
         words, titles = Vocabulary.of(corpus.titles, "words")
-        priors = (POPULARITY_EXPONENT * np.log(np.maximum(corpus.track_counts, LEAST_COUNT))).astype(np.float32)
-        tracks, word_vectors, encoder = Training(corpus, titles, priors, settings).run()
-        best = np.sort(corpus.chart[: settings.searched])
-        searched = Factors.of(np.column_stack([tracks[best], priors[best] / PRIOR_SHRINK]))
-        return Neural(Factors.of(tracks), priors, searched.renumbered(best, len(priors)), words, word_vectors, encoder)
+        tracks, word_vectors, encoder = Training(corpus, titles, _priors(corpus.track_counts), settings).run()
+        return Neural(*_searchable(corpus, tracks, settings.searched), words, word_vectors, encoder)
+
+    def refreshed(self, old_corpus: Corpus, corpus: Corpus) -> "Neural":
+        """For another corpus, without training. A track that has no vector takes its album's mean, or its artist's."""
+        former = old_corpus.track_ids(corpus.track_uris)
+        tracks = self.items.of_items(np.maximum(former, 0))
+        tracks[former < 0] = 0
+        for groups in (corpus.track_albums, corpus.track_artists):
+            (lacking,) = np.nonzero(~tracks.any(axis=1) & (groups >= 0))
+            tracks[lacking] = pooled(_group_shares(groups, corpus, tracks).take(groups[lacking]), tracks)
+        return Neural(*_searchable(corpus, tracks, self.most_searched), self.words, self.word_vectors, self.encoder)
 
     def rank(self, queries: Queries, n: int) -> Ranking:
         return Ranking.of_rows(self.best(self.query_vectors(queries), n, queries.seed_sets), n)
 
     def query_vectors(self, queries: Queries) -> Floats:
-        seeds = queries.seeds.keep(self.tracks.places[queries.seeds.ids] >= 0)
+        seeds, _ = queries.seeds_and_artists()
+        seeds = seeds.keep(self.items.places[seeds.ids] >= 0)
         words = self.words.terms(queries.titles)
         return self.playlist_vectors(seeds, ~queries.playlists["scattered"].to_numpy(), words)
 
@@ -104,8 +117,8 @@ class Neural:
         """From tracks that have a vector. The last ones count for more in a playlist that is `ordered`."""
         words, sizes = words.keep(words.ids != self.words.unknown), size_classes(seeds)
         means = [
-            self.tracks.mean(seeds),
-            self.tracks.mean(last_seeds(seeds, ordered)),
+            self.items.mean(seeds),
+            self.items.mean(last_seeds(seeds, ordered)),
             pooled(averaging(words), self.word_vectors),
         ]
         return self.encoder.encoded(self.encoder.mixed(means, sizes), sizes)
@@ -113,6 +126,26 @@ class Neural:
     def best(self, vectors: Floats, n: int, exclude: Rows) -> Rows:
         """The n tracks with the highest logits for each query vector."""
         return self.searched.top(np.column_stack([vectors, np.full(len(vectors), PRIOR_SHRINK)]), n, exclude)
+
+
+def _priors(counts: Ints) -> Floats:
+    return (POPULARITY_EXPONENT * np.log(np.maximum(counts, LEAST_COUNT))).astype(np.float32)
+
+
+def _searchable(corpus: Corpus, tracks: Floats, most: int) -> tuple[Factors, Floats, Factors, int]:
+    """The fields from `items` to `most_searched`."""
+    artists = pooled(_group_shares(corpus.track_artists, corpus, tracks), tracks)
+    priors, best = _priors(np.pad(corpus.track_counts, (0, len(artists)))), np.sort(corpus.chart[:most])
+    searched = Factors.of(np.column_stack([tracks[best], priors[best] / PRIOR_SHRINK]))
+    return Factors.of(np.concatenate([tracks, artists])), priors, searched.renumbered(best, len(tracks)), most
+
+
+def _group_shares(groups: Ints, corpus: Corpus, vectors: Floats) -> Rows:
+    """Each artist's or album's warm tracks that have a vector, weighted by their share of its plays."""
+    (tracks,) = np.nonzero((groups >= 0) & (corpus.track_counts > 0) & vectors.any(axis=1))
+    members = Rows.of_pairs(groups[tracks], tracks, int(groups.max()) + 1, len(groups))
+    plays = corpus.track_counts[members.ids]
+    return members.weighted(plays / members.sums(plays)[members.owners])
 
 
 def size_classes(seeds: Rows) -> Ints:

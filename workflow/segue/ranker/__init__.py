@@ -8,7 +8,8 @@ Ranking a batch of queries:
     batch.py       the chosen candidates, and where the neighbours hold them
     features.py    the steps from queries to a table of features
     scorer.py      the trained weights, from features to probabilities
-    ranker.py      the method: `fit` and `rank`
+    ranker.py      the method: `fit`, `rank` and `refreshed`
+    reasons.py     the seed, artist or title that leads to a suggestion
 
 Fitting:
 

@@ -23,11 +23,11 @@ WHOLE = "nothing"
 HELD_BACK = 3
 
 
-def ablate(corpus: Corpus, settings: RankerSettings, withheld_network: Neural | None, tables: Tables) -> pl.DataFrame:
+def ablate(corpus: Corpus, settings: RankerSettings, networks: list[Neural], tables: Tables) -> pl.DataFrame:
     """Train the scorer without each signal in turn. The candidates stay those that all signals offer."""
     if reason := too_few(corpus, settings):
         raise InputError(f"there is no ranker to ablate: {reason}")
-    training, held = divided(build_examples(corpus, plan(corpus, settings), settings, withheld_network, tables))
+    training, held = divided(build_examples(corpus, plan(corpus, settings), settings, networks, tables))
 
     def scores(signal: str) -> pl.DataFrame:
         ndcg = estimated_ndcg(train(training, settings, dropped=[signal]), held)

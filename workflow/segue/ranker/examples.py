@@ -1,5 +1,7 @@
 """Training examples: masked playlists, described by a corpus that holds nothing of them."""
 
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
@@ -24,6 +26,8 @@ from segue.ranker.settings import RankerSettings
 KEPT = 256
 # A candidate's priority is 1 / (its place + this), and a hidden track's is so high that it is always kept.
 PLACE_OFFSET, HIDDEN_PRIORITY = 100, 1e6
+# Where the corpus has a catalogue, this share of the tracks plays the part of new ones in each fold.
+UNRELEASED_SHARE = 0.05
 
 
 @dataclass(frozen=True)
@@ -60,16 +64,46 @@ ARRAYS = [field.name for field in fields(Examples) if not field.name.endswith("_
 
 
 def build_examples(
-    corpus: Corpus, masks: pl.DataFrame, settings: RankerSettings, network: Neural | None, tables: Tables
+    corpus: Corpus, masks: pl.DataFrame, settings: RankerSettings, networks: Sequence[Neural], tables: Tables
 ) -> Examples:
-    """Each fold is described by an index without its playlists. The `network` must have seen those of no fold."""
-    parts = []
-    for fold in progress(masks.sort("fold", maintain_order=True).partition_by("fold"), "examples"):
-        describer = Describer.of(corpus.without(fold["playlist"].to_numpy()), settings, network, tables)
-        queries, answers = masked(corpus, fold, describer.index.counts > 0, settings.seed)
-        table = queries.playlists.with_columns(length=pl.when(answers.masks["declared"]).then("length"))
-        parts += _describe_fold(describer, replace(queries, playlists=table), answers, settings.seed)
+    """Each fold is described by an index without its playlists, and by the network that has not seen them."""
+
+    def prepare(fold: pl.DataFrame) -> tuple[Describer, Queries, Answers]:
+        rng = np.random.default_rng([settings.seed, fold["fold"][0]])
+        rest = corpus.without(fold["playlist"].to_numpy())
+        queries, answers = masked(corpus, fold, rest.track_counts > 0, settings.seed)
+        if corpus.new_tracks.any():
+            rest = _with_unreleased(rest, rng)
+        describer = Describer.of(rest, settings, networks[fold["network"][0] :][:1], tables)
+        return describer, _as_users_ask(queries, answers.masks, corpus, rng), answers
+
+    parts, folds = [], masks.sort("fold", maintain_order=True).partition_by("fold")
+    # Indexing keeps to one thread, so it runs ahead of the describing.
+    with ThreadPoolExecutor(1) as indexer:
+        for prepared in progress(indexer.map(prepare, folds), "examples", len(folds)):
+            parts += _describe_fold(*prepared, settings.seed)
     return Examples.concat(parts)
+
+
+def _with_unreleased(corpus: Corpus, rng: np.random.Generator) -> Corpus:
+    """With some tracks taken out of all playlists and called new, so that new tracks can be hidden ones.
+
+    The catalogue's own new tracks stay, and are never hidden. So the larger it is, the less is hoped of each.
+    """
+    unreleased, lists = (
+        (rng.random(len(corpus.track_counts)) < UNRELEASED_SHARE) & (corpus.track_counts > 0),
+        corpus.sequences,
+    )
+    flagged = replace(corpus, tracks=corpus.tracks.with_columns(new=pl.Series(corpus.new_tracks | unreleased)))
+    return flagged.with_sequences(corpus.playlists, lists.keep(~unreleased[lists.ids]))
+
+
+def _as_users_ask(queries: Queries, masks: pl.DataFrame, corpus: Corpus, rng: np.random.Generator) -> Queries:
+    """Some without a declared length, and some with songs that are known only by their artist."""
+    seeds, artists = queries.seeds, corpus.track_artists[queries.seeds.ids]
+    unknown = (rng.random(len(artists)) < masks["unknown"].to_numpy()[seeds.owners]) & (artists >= 0)
+    facts = queries.playlists.with_columns(length=pl.when(masks["declared"]).then("length"))
+    return Queries.of(facts, seeds._replace(ids=np.where(unknown, -1, seeds.ids)), queries.positions, corpus, artists)
 
 
 def _describe_fold(describer: Describer, queries: Queries, answers: Answers, seed: int) -> list[Examples]:

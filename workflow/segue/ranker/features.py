@@ -1,6 +1,6 @@
 """From queries to their candidates and features: the same steps for training, a challenge and a single playlist."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -32,10 +32,10 @@ class Describer:
     candidates: int
 
     @staticmethod
-    def of(corpus: Corpus, settings: RankerSettings, network: Neural | None, tables: Tables) -> "Describer":
-        material = Material(corpus, Index.of(corpus, settings.follower_limit), network, tables)
+    def of(corpus: Corpus, settings: RankerSettings, networks: Sequence[Neural], tables: Tables) -> "Describer":
+        material = Material(corpus, Index.of(corpus, settings.follower_limit), list(networks), tables)
         # The fixed blend of a small corpus goes without a network.
-        names = [name for name in settings.signals if name != "neural" or network]
+        names = [name for name in settings.signals if name != "neural" or networks]
         names += [name for name in settings.outside_data if name in tables]
         signals = {name: SIGNALS[name].fit(material) for name in names}
         return Describer(material.index, signals, settings.neighbours, settings.candidates)
@@ -45,7 +45,10 @@ class Describer:
         search = Search.of(self.index, queries, self.neighbours, self.candidates)
         offers = {type(signal): signal.offer(search, self.candidates) for signal in self.signals.values()}
         made = {kind: offer for kind, offer in offers.items() if offer is not None}
-        return search, made, best_of(Rows.joined(list(made.values()) or [search.support]), self.candidates, queries)
+        offered = Rows.joined(list(made.values()) or [search.support])
+        if queries.allowed is not None:
+            offered = offered.keep(queries.allowed[offered.ids])
+        return search, made, best_of(offered, self.candidates, queries)
 
     def features(self, batch: Batch) -> Features:
         """Every signal's features, each named SIGNAL.FEATURE."""

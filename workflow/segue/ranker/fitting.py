@@ -1,14 +1,14 @@
 """The steps of a fit. `Ranker.fit` takes them in turn, and the workflow runs each as a job.
 
-1. `fit_network`, twice: on the whole corpus, and without the playlists that the scorer will train on.
-2. `learn`: the scorer's weights, from examples that the second network describes.
-3. `Ranker.of`: the index of the whole corpus, with the first network.
+1. `fit_network`, for each network: on the corpus without that network's part of the training playlists.
+2. `learn`: the scorer's weights, from examples that are each described by the network that has not seen them.
+3. `Ranker.of`: the index of the whole corpus, with all the networks.
 """
 
 import logging
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from segue.data import store
 from segue.data.corpus import Corpus
@@ -31,25 +31,28 @@ class Learnt:
     reason: str | None = None
 
 
-def fit_network(corpus: Corpus, settings: RankerSettings, withhold: bool) -> Neural | None:
-    if "neural" not in settings.signals or (withhold and too_few(corpus, settings)):
+def fit_network(corpus: Corpus, settings: RankerSettings, number: int) -> Neural | None:
+    """None where the corpus is too small to train on."""
+    if too_few(corpus, settings):
         return None
-    if withhold:
-        corpus = corpus.without(plan(corpus, settings)["playlist"].to_numpy())
-    return Neural.fit(corpus, settings.neural)
+    withheld = plan(corpus, settings).filter(network=number)["playlist"].to_numpy()
+    return Neural.fit(
+        corpus.without(withheld), settings.neural.model_copy(update={"seed": settings.neural.seed + number})
+    )
 
 
-def learn(corpus: Corpus, settings: RankerSettings, withheld_network: Neural | None, tables: Tables) -> Learnt:
+def learn(corpus: Corpus, settings: RankerSettings, networks: Sequence[Neural], tables: Tables) -> Learnt:
     if reason := too_few(corpus, settings):
         log.warning("%s, so it ranks by a fixed blend of neighbours, artists, albums and titles", reason)
         return Learnt(None, 0, reason)
     from segue.ranker.training import train  # Only fitting needs torch.
 
-    examples = build_examples(corpus, plan(corpus, settings), settings, withheld_network, tables)
+    examples = build_examples(corpus, plan(corpus, settings), settings, networks, tables)
     return Learnt(train(examples, settings), len(examples))
 
 
-def stored_inputs(network: Path | list[Path], tables: list[Path], corpus: Corpus) -> tuple[Neural | None, Tables]:
-    """A job's network, if it has one, and its tables."""
-    stored: Any = store.load(network, object, corpus.origin) if isinstance(network, Path) else None
-    return stored, {file.stem: store.scan_table(file).collect() for file in tables}
+def stored_inputs(networks: list[Path], tables: list[Path], corpus: Corpus) -> tuple[list[Neural], Tables]:
+    """A job's networks and tables."""
+    stored = (store.load(folder, object, corpus.origin) for folder in networks)
+    frames = {file.stem: store.scan_table(file).collect() for file in tables}
+    return [network for network in stored if isinstance(network, Neural)], frames

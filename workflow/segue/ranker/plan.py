@@ -10,8 +10,10 @@ from segue.ranker.settings import RankerSettings
 
 # A fold takes little of the corpus, so that its queries meet nearly the statistics that others will.
 FOLD_SHARE = 0.05
-# Even a small corpus leaves the network half of its playlists.
-MOST_WITHHELD = 0.5
+# The share of the playlists that one network may go without. A small corpus is cut further, but never beyond half.
+WITHHELD_SHARE, MOST_WITHHELD = 1 / 3, 0.5
+# More playlists than this takes would teach the scorer little more, and would be lost to the networks.
+QUERIES_PER_PLAYLIST = 3
 # At most this share of the masks imitates the challenge's categories. The others follow the corpus's own lengths.
 CHALLENGE_SHARE = 0.8
 # How often one playlist may be masked for one category, and in the corpus's own way.
@@ -25,19 +27,25 @@ EXACT_SHARE, LEAST_FACTOR, MOST_FACTOR, MOST_SHOWN = 0.7, 0.4, 2.0, 0.7
 TITLED_SHARE, DECLARED_SHARE = 0.7, 0.75
 # Of the corpus's own masks, these shares hide only the last track or few, and show scattered tracks.
 NEARLY_WHOLE_SHARE, SCATTERED_SHARE = 0.3, 0.15
+# In this share of the masks, all or half of the seeds are known only by their artist.
+UNKNOWN_SONGS_SHARE = 0.05
 
 
 def too_few(corpus: Corpus, settings: RankerSettings) -> str | None:
     """Why the corpus is too small to train on, if it is."""
     usable = np.count_nonzero(_lengths(corpus) > 1)
-    playlists = int(usable * MOST_WITHHELD) if "neural" in settings.signals else usable
+    playlists = int(usable * min(1, MOST_WITHHELD * settings.network_count or 1))
     if playlists >= settings.fewest_playlists:
         return None
     return f"the corpus has {playlists} playlists to train on, and the ranker needs {settings.fewest_playlists}"
 
 
 def plan(corpus: Corpus, settings: RankerSettings) -> pl.DataFrame:
-    """One row for each training query: playlist, seeds, titled, scattered, declared, ordinary and fold."""
+    """One row for each training query: playlist, seeds, titled, scattered, declared, unknown, ordinary and fold.
+
+    `unknown` is the share of the seeds that count only by their artist. The network numbered `network` must
+    not see the playlist, and describes its queries.
+    """
     rng = np.random.default_rng(settings.seed)
     lengths, is_ordinary = _lengths(corpus), ordinary(corpus, settings.follower_limit)
     playlists = _training_playlists(lengths, is_ordinary, settings, rng)
@@ -48,13 +56,18 @@ def plan(corpus: Corpus, settings: RankerSettings) -> pl.DataFrame:
     masks = pl.concat([masks, _by_own_length(own, lengths[own], rng)])
 
     chosen = masks["playlist"].to_numpy()
-    folds = max(1, int(np.ceil(len(np.unique(chosen)) / (corpus.size * FOLD_SHARE) - 0.01)))
+    networks = max(settings.network_count, 1)
+    folds = networks * int(np.ceil(len(np.unique(chosen)) / (corpus.size * FOLD_SHARE * networks)))
+    unknown = (rng.random(len(masks)) < UNKNOWN_SONGS_SHARE * (corpus.artist_count > 0)) * rng.choice(
+        [0.5, 1], len(masks)
+    )
     return masks.with_columns(
         declared=rng.random(len(masks)) < DECLARED_SHARE,
+        unknown=unknown,
         ordinary=is_ordinary[chosen],
         # Copies of a playlist share a signature, and so a fold.
         fold=(corpus.signatures[chosen] % np.uint64(folds)).astype(np.int64),
-    )
+    ).with_columns(network=pl.col("fold") % networks)
 
 
 def _lengths(corpus: Corpus) -> Ints:
@@ -66,12 +79,12 @@ def _training_playlists(lengths: Ints, is_ordinary: Flags, settings: RankerSetti
     """In a random order, the ordinary ones first."""
     playlists = rng.permutation(np.flatnonzero(lengths > 1))
     usual, followed = playlists[is_ordinary[playlists]], playlists[~is_ordinary[playlists]]
-    if "neural" not in settings.signals:
+    if not (networks := settings.network_count):
         return np.concatenate([usual, followed])[: settings.queries]
-    # The network will not see these playlists, so it must be left enough of each kind.
-    share = settings.withheld_share
-    wanted = max(min(int(share * len(playlists)), settings.queries), settings.fewest_playlists)
-    most_usual = max(int(2 * share * len(usual)), wanted - len(followed))
+    wanted = min(int(networks * WITHHELD_SHARE * len(playlists)), settings.queries // QUERIES_PER_PLAYLIST)
+    wanted = max(wanted, settings.fewest_playlists)
+    # Each network must be left enough ordinary playlists too.
+    most_usual = max(int(networks * MOST_WITHHELD * len(usual)), wanted - len(followed))
     return np.concatenate([usual[:most_usual], followed])[:wanted]
 
 

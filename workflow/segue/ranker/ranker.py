@@ -14,7 +14,10 @@ from segue.models.neural import Neural
 from segue.ranker.batch import BATCH, Batch
 from segue.ranker.features import Describer, Tables, best_of
 from segue.ranker.fitting import Learnt, fit_network, learn
+from segue.ranker.plan import too_few
+from segue.ranker.reasons import Reasons, reasons
 from segue.ranker.settings import RankerSettings
+from segue.ranker.signals.neural import NeuralSignal
 
 # The artist bonus fades for tracks that are less likely than this.
 LIKELY = 0.05
@@ -35,17 +38,33 @@ class Ranker:
 
     @staticmethod
     def fit(corpus: Corpus, settings: RankerSettings, tables: Tables | None = None) -> "Ranker":
-        network, withheld = side_by_side(lambda withhold: fit_network(corpus, settings, withhold), [False, True])
-        learnt = learn(corpus, settings, withheld, tables or {})
-        return Ranker.of(corpus, settings, learnt, network, tables or {})
+        fitted = side_by_side(lambda number: fit_network(corpus, settings, number), range(settings.network_count))
+        networks = [network for network in fitted if network]
+        return Ranker.of(corpus, settings, learn(corpus, settings, networks, tables or {}), networks, tables or {})
 
     @staticmethod
     def of(
-        corpus: Corpus, settings: RankerSettings, learnt: Learnt, network: Neural | None, tables: Tables
+        corpus: Corpus, settings: RankerSettings, learnt: Learnt, networks: list[Neural], tables: Tables
     ) -> "Ranker":
         """Weights from this corpus or from one like it, over this corpus's index."""
-        describer = Describer.of(corpus, settings, network if learnt.weights else None, tables)
-        return Ranker(describer, learnt, settings.artist_bonus)
+        # A corpus too small to have networks has no use for weights that expect them.
+        if learnt.weights and settings.network_count and not networks:
+            learnt = Learnt(None, 0, too_few(corpus, settings))
+        return Ranker(Describer.of(corpus, settings, networks, tables), learnt, settings.artist_bonus)
+
+    @property
+    def networks(self) -> list[Neural]:
+        signal = self.describer.signals.get("neural")
+        return signal.networks if isinstance(signal, NeuralSignal) else []
+
+    def refreshed(self, old_corpus: Corpus, corpus: Corpus, settings: RankerSettings, tables: Tables) -> "Ranker":
+        """The same weights over another corpus's index. The networks' vectors follow their tracks' ids."""
+        networks = side_by_side(lambda network: network.refreshed(old_corpus, corpus), self.networks)
+        return Ranker.of(corpus, settings, self.learnt, networks, tables)
+
+    def reasons(self, queries: Queries, tracks: Rows) -> Reasons:
+        """Why each query gets its row of `tracks`."""
+        return reasons(self.describer.index, self.networks, queries, tracks)
 
     def rank(self, queries: Queries, n: int) -> Ranking:
         return _by_batch(queries, n, lambda batch: best_of(self._scored(batch), n, batch))

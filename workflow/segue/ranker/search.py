@@ -44,6 +44,7 @@ class Search:
             index.postings,
             neighbours,
             scale=FOLLOWED_SIMILARITY + (1 - FOLLOWED_SIMILARITY) * index.ordinary,
+            exclude=queries.own_rows(len(index.ordinary)),
         )
         discount = FOLLOWED_VOTE + (1 - FOLLOWED_VOTE) * index.ordinary[nearest.ids]
         weights = discount * np.sqrt(TYPICAL_NORM * index.by_tracks.scales[nearest.ids])
@@ -54,6 +55,19 @@ class Search:
     @property
     def similarity(self) -> Floats:
         return self.neighbours.weights
+
+    def allowed_support(self, most: int) -> Rows:
+        """The support of the best tracks among those that the queries allow."""
+        if self.queries.allowed is None:
+            return self.support
+        votes = self.neighbours.weighted(self.similarity**2 * self.vote_weights)
+        scale = self.queries.allowed.astype(np.float32)
+        return top_product(votes, self.index.by_tracks.rows, most, scale=scale, exclude=self.queries.seeds)
+
+    def relative(self, support: Rows) -> Rows:
+        """Support as a share of that of each query's best track."""
+        best = self.support.first(1)
+        return support.weighted(support.weights / (best.sums(best.weights) + 1e-30).repeat(support.lengths))
 
 
 def _query_vectors(index: Index, seeds: Seeds, trigrams: Rows) -> Rows:

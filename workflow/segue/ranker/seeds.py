@@ -47,7 +47,7 @@ class SeedSet:
 
 @dataclass(frozen=True)
 class Seeds:
-    """A seed that no playlist holds still counts through its artist and its album."""
+    """A seed that no playlist holds, or that the corpus lacks, still counts through its artist and its album."""
 
     tracks: SeedSet
     artists: SeedSet
@@ -55,20 +55,24 @@ class Seeds:
 
     @staticmethod
     def of(index: Index, queries: Queries) -> "Seeds":
-        seeds, positions = queries.seeds, plain(queries.positions, np.int32)
-        areas = nearness_to_hidden(seeds.starts, positions, _full_lengths(queries), np.array(list(REACHES.values())))
-        nearness = dict(zip(REACHES, areas, strict=True))
-        sets = [SeedSet.of(seeds, index.counts[seeds.ids] > 0, positions, nearness)]
-        for groups in (index.artists, index.albums):
-            items, starts = groups.beside(seeds), groups.tracks.starts
-            sets.append(SeedSet.of(items, starts[items.ids + 1] > starts[items.ids], positions, nearness))
+        seeds, positions = queries.seeds_and_artists()
+        positions, lengths = plain(positions, np.int32), _full_lengths(queries, seeds, positions)
+        areas = nearness_to_hidden(seeds.starts, positions, lengths, np.array(list(REACHES.values())))
+        nearness, width = dict(zip(REACHES, areas, strict=True)), len(index.counts)
+        is_track = seeds.ids < width
+        tracks = seeds._replace(ids=np.where(is_track, seeds.ids, -1), width=width)
+        sets = [SeedSet.of(tracks, is_track & (index.counts[tracks.ids] > 0), positions, nearness)]
+        for groups, otherwise in ((index.artists, seeds.ids - width), (index.albums, index.albums.none)):
+            ids, starts = np.where(is_track, groups.of_track[tracks.ids], otherwise), groups.tracks.starts
+            items = seeds._replace(ids=ids, width=groups.tracks.height)
+            sets.append(SeedSet.of(items, starts[ids + 1] > starts[ids], positions, nearness))
         return Seeds(*sets)
 
 
-def _full_lengths(queries: Queries) -> Ints:
+def _full_lengths(queries: Queries, seeds: Rows, positions: Ints) -> Ints:
     given, declared = (queries.playlists[name].fill_null(0).to_numpy().astype(np.int64) for name in ("given", "length"))
     ends = given.copy()
-    np.maximum.at(ends, queries.seeds.owners, queries.positions + 1)
+    np.maximum.at(ends, seeds.owners, positions + 1)
     return np.where(declared > given, np.maximum(declared, ends), ends + ASSUMED_REST)
 
 

@@ -30,8 +30,8 @@ class RankerSettings(BaseSettings):
     """Queries to train on, if the corpus gives so many."""
     fewest_playlists: Annotated[int, Field(ge=20)] = 300
     """With fewer playlists to train on, the candidates are ranked by a fixed blend."""
-    withheld_share: Annotated[float, Field(gt=0, le=0.5)] = 0.25
-    """The most playlists that training queries come from, if a signal's network must not have seen them."""
+    networks: Count = 2
+    """Networks that the signal `neural` averages. Each goes without its own part of the training playlists."""
     most_followers: Whole | None = None
     """Playlists with more followers are unlike users' own, and count for less. Unset: samples.most_followers."""
     units: Annotated[int, Field(ge=2)] = 96
@@ -47,8 +47,12 @@ class RankerSettings(BaseSettings):
     seed: Whole = 0
     """Seeds the fit."""
     neural: Neural.Settings = Neural.Settings()
-    """The network of the signal `neural`, with the settings of that method."""
+    """Each network of the signal `neural`, with the settings of that method."""
 
     @property
     def follower_limit(self) -> int:
         return MOST_FOLLOWERS if self.most_followers is None else self.most_followers
+
+    @property
+    def network_count(self) -> int:
+        return self.networks if "neural" in self.signals else 0

@@ -20,7 +20,7 @@ class Material:
 
     corpus: Corpus
     index: Index
-    network: Neural | None
+    networks: list[Neural]
     tables: Mapping[str, pl.DataFrame]
 
 
@@ -36,7 +36,7 @@ class Signal:
         return cls()
 
     def offer(self, search: Search, most: int) -> Rows | None:
-        """Warm tracks for each query, weighted from 0 to about 1. The `most` with the largest sums are candidates."""
+        """Warm or new tracks for each query, weighted from 0 to about 1. The `most` largest sums are candidates."""
         return None
 
     def describe(self, batch: Batch) -> Features:

@@ -8,11 +8,7 @@ from typing import Any
 from segue.data.layout import Layout
 from segue.methods import Method
 
-# The settings that shape each network.
-NETWORK_KEYS = {
-    "whole": ("neural",),
-    "withheld": ("neural", "queries", "fewest_playlists", "withheld_share", "most_followers", "seed"),
-}
+NETWORK_KEYS = ("neural", "networks", "queries", "fewest_playlists", "most_followers", "seed")
 # The local corpus holds no playlist of any sample, so its weights leak nothing into the small corpus's test.
 TRAINED_ON = {"small": "local"}
 
@@ -23,25 +19,23 @@ class Steps:
     layout: Layout
 
     def settings(self, method: str, step: str) -> dict[str, Any]:
-        """Those that shape the step: a network, or the weights."""
+        """Those that shape the step: "network" or "weights"."""
         settings = self.methods[method].settings
-        return {key: settings[key] for key in NETWORK_KEYS.get(step, settings) if key != "artist_bonus"}
+        return {
+            key: settings[key] for key in (NETWORK_KEYS if step == "network" else settings) if key != "artist_bonus"
+        }
 
-    def network(self, corpus: str, method: str, step: str) -> Path | list[Path]:
-        settings = self.methods[method].settings
-        if "neural" not in settings["signals"]:
-            return []
-        if step == "whole" and settings["neural"] == self.methods["neural"].settings:
-            return self.layout.model(corpus, "neural")
-        return self._shared(corpus, method, step)
+    def networks(self, corpus: str, method: str) -> list[Path]:
+        settings, owner = self.methods[method].settings, self._first_alike(method, "network")
+        count = settings["networks"] * ("neural" in settings["signals"])
+        return [self.layout.training(corpus, owner, f"network-{number}") for number in range(count)]
 
     def weights(self, corpus: str, method: str) -> Path:
-        return self._shared(TRAINED_ON.get(corpus, corpus), method, "weights")
+        return self.layout.training(TRAINED_ON.get(corpus, corpus), self._first_alike(method, "weights"), "weights")
 
     def tables(self, method: str) -> list[Path]:
         return [self.layout.table(name) for name in self.methods[method].tables]
 
-    def _shared(self, corpus: str, method: str, step: str) -> Path:
+    def _first_alike(self, method: str, step: str) -> str:
         rankers = (name for name, each in self.methods.items() if each.kind == "ranker")
-        first = next(name for name in rankers if self.settings(name, step) == self.settings(method, step))
-        return self.layout.training(corpus, first, step)
+        return next(name for name in rankers if self.settings(name, step) == self.settings(method, step))

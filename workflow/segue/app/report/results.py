@@ -34,12 +34,7 @@ class Results:
         return store.origin_of(self.folder / "corpora/full")
 
     def parts(self, method: str) -> list[str]:
-        """The methods whose fits it needs: a hybrid's parts, or the one that is a ranker's network."""
-        own, network = self.methods[method], self.methods["neural"].settings
-        shares_network = (
-            own.kind == "ranker" and "neural" in own.settings["signals"] and own.settings["neural"] == network
-        )
-        return ["neural"] if shares_network else own.parts
+        return self.methods[method].parts
 
     def of_kind(self, kind: str) -> list[str]:
         return [name for name, method in self.methods.items() if method.kind == kind]

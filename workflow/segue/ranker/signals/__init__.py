@@ -9,6 +9,7 @@ from segue.ranker.signals.feedback import Feedback
 from segue.ranker.signals.habits import Habits
 from segue.ranker.signals.named import Named
 from segue.ranker.signals.neural import NeuralSignal
+from segue.ranker.signals.new_releases import NewReleases
 from segue.ranker.signals.overall import Overall
 from segue.ranker.signals.own_album import OwnAlbum
 from segue.ranker.signals.own_artist import OwnArtist

@@ -1,6 +1,8 @@
-"""What the network of the method `neural` says, and attention from the candidate to the seeds in its space.
+"""What networks like the method `neural` say, and attention from the candidate to the seeds in their space.
 
-    logit        the candidate's logit less that of the network's best track
+Each feature is the mean over the networks. The first one offers candidates. A new track has its artist's vector.
+
+    logit        the candidate's logit less that of the best track on offer
     dot          the same without the priors
     cosine       the cosine of its vector with the query's
     length       the length of its vector
@@ -11,7 +13,7 @@ With c, its cosine with each of the 32 seeds that are nearest to hidden position
     attended     the mean of c under the weights softmax(10 c)
     mean, late   the plain mean of c, and that under each seed's weight `near`
 
-Of the query: `spread` is ln of the sum of exp(logit) over the network's offer, and `length` that of its vector.
+Of the query: `spread` is ln of the sum of exp(logit) over the offer, and `length` that of its vector.
 """
 
 from dataclasses import dataclass
@@ -19,7 +21,7 @@ from typing import Self
 
 import numpy as np
 
-from segue.data.rows import Floats, Rows
+from segue.data.rows import Floats, Ints, Rows
 from segue.models.neural import Neural
 from segue.ranker.batch import Batch, Columns, Features
 from segue.ranker.search import Search
@@ -32,48 +34,63 @@ ATTENDED_SEEDS, SHARPNESS = 32, 10
 
 @dataclass(frozen=True)
 class NeuralSignal(Signal):
-    network: Neural
+    networks: list[Neural]
+    # For each track, which of a network's items has its vector.
+    items: Ints
 
     @classmethod
     def fit(cls, material: Material) -> Self:
-        assert material.network is not None
-        return cls(material.network)
+        artists, tracks = material.corpus.track_artists, np.arange(len(material.index.counts), dtype=np.int32)
+        return cls(
+            material.networks, np.where(material.corpus.new_tracks & (artists >= 0), len(tracks) + artists, tracks)
+        )
 
     def offer(self, search: Search, most: int) -> Rows:
-        network, queries = self.network, search.queries
+        network, queries = self.networks[0], search.queries
         best = network.best(network.query_vectors(queries), int(most * OFFERED_SHARE), queries.seed_sets)
         return best.weighted(OFFER * np.exp(OFFER_POWER * (best.weights - best.weights[best.starts[best.owners]])))
 
     def describe(self, batch: Batch) -> Features:
-        network, candidates, offered = self.network, batch.candidates, batch.offers[type(self)]
-        queries, best = network.query_vectors(batch.queries), offered.first(1)
-        each = [self._of_query(batch, query, vector) for query, vector in enumerate(queries)]
-        features = {name: np.concatenate([values[name] for values in each]) for name in each[0]}
-        best_dots = best.sums(np.sum(network.tracks.of_items(best.ids) * queries[best.owners], axis=1))
-        features["dot"] -= best_dots.repeat(candidates.lengths)
-        priors = network.priors[candidates.ids] - best.sums(network.priors[best.ids]).repeat(candidates.lengths)
+        offered = batch.offers[type(self)]
+        each = [self._by_network(network, batch, offered.first(1)) for network in self.networks]
         spread = np.log(np.maximum(offered.sums((offered.weights / OFFER) ** (1 / OFFER_POWER)), 1))
         return Features(
-            features | {"logit": features["dot"] + priors},
-            {"spread": spread, "length": np.linalg.norm(queries, axis=1)},
+            _means([features.candidates for features in each]),
+            _means([features.queries for features in each]) | {"spread": spread},
         )
 
-    def _of_query(self, batch: Batch, query: int, vector: Floats) -> Columns:
-        tracks, seeds = self.network.tracks, batch.seeds.tracks
-        near = seeds.weights["near"][seeds.rows.starts[query] : seeds.rows.starts[query + 1]]
-        chosen = np.argsort(-near, kind="stable")[:ATTENDED_SEEDS]
-        keys = np.vstack([vector, tracks.of_items(seeds.rows.row(query)[chosen])])
-        candidates = tracks.of_items(batch.candidates.row(query))
-        key_lengths, lengths = (np.sqrt(np.einsum("ij,ij->i", each, each)) + 1e-9 for each in (keys, candidates))
-        cosines = (keys / key_lengths[:, None]) @ candidates.T / lengths
-        to_query, to_seeds = cosines[0], cosines[1:] if len(chosen) else np.zeros_like(cosines)
-        attention = np.exp(SHARPNESS * to_seeds)
-        return {
-            "dot": to_query * lengths * key_lengths[0],
-            "cosine": to_query,
-            "length": lengths,
-            "nearest": to_seeds.max(axis=0),
-            "attended": (attention * to_seeds).sum(axis=0) / attention.sum(axis=0),
-            "mean": to_seeds.mean(axis=0),
-            "late": near[chosen] @ cosines[1:] / (near[chosen].sum() + 1e-9),
-        }
+    def _by_network(self, network: Neural, batch: Batch, best: Rows) -> Features:
+        candidates = batch.candidates._replace(ids=self.items[batch.candidates.ids])
+        queries, seeds = network.query_vectors(batch.queries), batch.seeds.tracks
+        nearness = np.split(seeds.weights["near"], seeds.rows.starts[1:-1])
+        each = [
+            _of_query(network, vector, seeds.rows.row(query), nearness[query], candidates.row(query))
+            for query, vector in enumerate(queries)
+        ]
+        features = {name: np.concatenate([values[name] for values in each]) for name in each[0]}
+        best_dots = best.sums(np.sum(network.items.of_items(best.ids) * queries[best.owners], axis=1))
+        features["dot"] -= best_dots.repeat(candidates.lengths)
+        priors = network.priors[candidates.ids] - best.sums(network.priors[best.ids]).repeat(candidates.lengths)
+        return Features(features | {"logit": features["dot"] + priors}, {"length": np.linalg.norm(queries, axis=1)})
+
+
+def _of_query(network: Neural, vector: Floats, seeds: Ints, nearness: Floats, candidates: Ints) -> Columns:
+    chosen = np.argsort(-nearness, kind="stable")[:ATTENDED_SEEDS]
+    keys, vectors = np.vstack([vector, network.items.of_items(seeds[chosen])]), network.items.of_items(candidates)
+    key_lengths, lengths = (np.sqrt(np.einsum("ij,ij->i", each, each)) + 1e-9 for each in (keys, vectors))
+    cosines = (keys / key_lengths[:, None]) @ vectors.T / lengths
+    to_query, to_seeds = cosines[0], cosines[1:] if len(chosen) else np.zeros_like(cosines)
+    attention = np.exp(SHARPNESS * to_seeds)
+    return {
+        "dot": to_query * lengths * key_lengths[0],
+        "cosine": to_query,
+        "length": lengths,
+        "nearest": to_seeds.max(axis=0),
+        "attended": (attention * to_seeds).sum(axis=0) / attention.sum(axis=0),
+        "mean": to_seeds.mean(axis=0),
+        "late": nearness[chosen] @ cosines[1:] / (nearness[chosen].sum() + 1e-9),
+    }
+
+
+def _means(tables: list[Columns]) -> Columns:
+    return {name: np.mean([table[name] for table in tables], axis=0) for name in tables[0]}

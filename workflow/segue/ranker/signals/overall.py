@@ -23,9 +23,9 @@ TRACKS_PER_ARTIST, ARTIST_OFFER = 15, 0.5
 class Overall(Signal):
     def offer(self, search: Search, most: int) -> Rows:
         """The best supported tracks, and those of the best supported artists."""
-        index, support = search.index, search.support
-        support = support.weighted(support.weights / (support.weights[support.starts[support.owners]] + 1e-30))
-        by_artist = expanded(index.artists.summed(support), index.artists.tracks, TRACKS_PER_ARTIST)
+        index, support = search.index, search.relative(search.allowed_support(most))
+        artists = index.artists.summed(search.relative(search.support))
+        by_artist = expanded(artists, index.artists.tracks, TRACKS_PER_ARTIST)
         weights = ARTIST_OFFER * by_artist.weights * index.artist_shares[by_artist.ids]
         return Rows.joined([support, by_artist.weighted(weights)])
 
