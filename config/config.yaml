@@ -79,6 +79,28 @@ methods:
     regularisation: 0.001
     # Seeds the fit. (at least 0)
     seed: 0
+  rp3beta:
+    # The most similar tracks that each seed votes for. (at least 1)
+    neighbours: 1000
+    # The exponent of each step's probability. (at least 0)
+    alpha: 0.5
+    # The exponent of the count that divides a track's score, which holds popular tracks back. (at least 0)
+    beta: 0.15
+  ials:
+    # The dimensions of a track's vector. (at least 1)
+    factors: 256
+    # Rounds of alternating least squares. (at least 1)
+    iterations: 6
+    # A track that a playlist holds weighs so much more than one that it lacks, which weighs 1. (at least 0)
+    confidence: 80.0
+    # The weight of the penalty on the factors' squares. (above 0)
+    regularisation: 200.0
+    # So many of the most played tracks get a vector. (at least 1)
+    most_tracks: 300000
+    # All rounds but the last take a sample of so many playlists. (at least 1)
+    most_playlists: 100000
+    # Seeds the fit. (at least 0)
+    seed: 0
   neural:
     # The length of each vector. (at least 1)
     dimensions: 128
@@ -139,7 +161,7 @@ methods:
     one_seed: 0.7
   tuned:
     # The methods whose weights are searched on LARGE1, for each number of seeds.
-    parts: [idf_knn, item_cf, s_knn, als_mf, bpr_mf, string_match, title_mf]
+    parts: [idf_knn, item_cf, s_knn, als_mf, bpr_mf, rp3beta, ials, neural, string_match, title_mf]
     # Weightings tried for each number of seeds. (at least 1)
     evaluations: 150
     # How firmly a small sample is held to the weights that suit all numbers of seeds. (at least 0)

@@ -1,6 +1,7 @@
 # Smaller budgets, which apply whenever `playlists` is unset, so that the demo ends in minutes.
 methods:
   als_mf: {factors: 64}
+  ials: {factors: 64}
   title_mf: {factors: 32}
   bpr_mf: {iterations: 15}
   neural: &network {dimensions: 32, epochs: 6}

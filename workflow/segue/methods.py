@@ -91,6 +91,8 @@ REGISTRY = {
     "idf_knn": Method("segue.models.idf_knn:IdfKNN"),
     "als_mf": Method("segue.models.als_mf:AlsMF", threaded_fit=True),
     "bpr_mf": Method("segue.models.bpr_mf:BprMF"),
+    "rp3beta": Method("segue.models.rp3beta:RP3beta"),
+    "ials": Method("segue.models.ials:IALS", threaded_fit=True),
     "neural": Method("segue.models.neural:Neural"),
     "weighted_tracks": Method("segue.hybrids.weighted:Weighted", "hybrid"),
     "string_match": Method("segue.models.string_match:StringMatch", needs="titles"),

@@ -10,13 +10,15 @@ from pydantic import Field
 from segue.data.queries import Queries
 from segue.data.ranking import Ranking
 from segue.data.rows import Flags, Floats, Ints
+from segue.data.vectors import unit
 from segue.hybrids.weighted import blend
 from segue.settings import PARTS, Amount, BaseSettings, Count
 
 SEED_COUNTS = (0, 1, 5, 10, 25, 100)
 # A query takes the weights of the nearest count above, on a log scale.
 BOUNDS = (1, 3, 8, 16, 50)
-POWER = 0.65
+# Weights that release 0.1.0 stored were searched on min-max scaled scores raised to this power.
+FORMER_POWER = np.float32(0.65)
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,9 @@ class Tuned:
     parts: list[str]
     by_title: Flags
     weights: Floats
+    unit_lists: bool = False
+
+    ADDED_LATER = ("unit_lists",)
 
     class Settings(BaseSettings):
         parts: Annotated[list[str], PARTS, Field(min_length=1)] = [
@@ -34,6 +39,9 @@ class Tuned:
             "s_knn",
             "als_mf",
             "bpr_mf",
+            "rp3beta",
+            "ials",
+            "neural",
             "string_match",
             "title_mf",
         ]
@@ -46,12 +54,20 @@ class Tuned:
     def combine(self, queries: Queries, rankings: Mapping[str, Ranking]) -> Ranking:
         weights = self.weights[seed_groups(queries)] * usable(queries, self.by_title)
         weights[~weights.any(axis=1), 0] = 1
-        return blend([lifted(rankings[part]) for part in self.parts], weights)
+        scale = lifted if self.unit_lists else _formerly_scaled
+        return blend([scale(rankings[part]) for part in self.parts], weights)
 
 
 def lifted(ranking: Ranking) -> Ranking:
-    """Scores scaled to 0-1 and raised to a power below 1, or else a list's few top tracks would drown its rest."""
-    return Ranking(ranking.tracks, ranking.scaled().scores ** np.float32(POWER))
+    """Each list's scores, less its lowest, as a vector of length 1.
+
+    A list that is sure of a few tracks thus keeps them on top, and a flat one fills the ranks below them.
+    """
+    return Ranking(ranking.tracks, unit(ranking.scaled().scores))
+
+
+def _formerly_scaled(ranking: Ranking) -> Ranking:
+    return Ranking(ranking.tracks, ranking.scaled().scores ** FORMER_POWER)
 
 
 def seed_groups(queries: Queries) -> Ints:

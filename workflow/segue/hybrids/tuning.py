@@ -71,7 +71,8 @@ def tune(
     weights = np.array([best(np.flatnonzero(groups == group), start, caution) for group, start in enumerate(starts)])
     weights[0] = _shares(weights[0] * by_title) if by_title.any() else common
     table = pl.DataFrame({"seeds": SEED_COUNTS, "queries": np.bincount(groups, minlength=len(SEED_COUNTS))})
-    return Tuned(list(rankings), by_title, weights), table.hstack(pl.DataFrame(weights, list(rankings), orient="row"))
+    tuned = Tuned(list(rankings), by_title, weights, unit_lists=True)
+    return tuned, table.hstack(pl.DataFrame(weights, list(rankings), orient="row"))
 
 
 def _shares(weights: Floats) -> Floats:
