@@ -5,6 +5,10 @@
 playlists: null
 # The challenge set, as JSON or its zip. Without it, all but the submissions is built.
 challenge: null
+# A table of playlists for the target `recommend`. Unset: every playlist of the corpus.
+queries: null
+# An optional catalogue: a table of tracks, which can be recommended before any playlist holds them.
+tracks: null
 # An optional table of the tracks' audio features.
 audio_features: null
 # An optional table of the artists' genres.
@@ -13,6 +17,8 @@ artist_genres: null
 results: null
 # Allow a results folder that was built from other playlists to be rebuilt from these.
 replace: false
+# Take newer playlists, under any name, and keep the results folder's trained weights and their settings.
+refresh: false
 # Work from the corpus that the results folder holds, without the files that it was read from.
 rebuild: false
 # The first line of a submission.
@@ -21,11 +27,23 @@ team:
   name: segue
   # The team's address.
   email: team@example.org
+# The lists that the target `recommend` writes: see docs/nightly.md.
+recommend:
+  # Tracks for each playlist. (at least 1)
+  n: 50
+  # A file of tracks that are never recommended: a table, or one id on each line.
+  exclude: null
+  # A file of the only tracks that may be recommended.
+  only: null
+  # The most tracks by one artist in a list. Unset: any number.
+  max_per_artist: null
+  # Allow other releases and versions of a song that the playlist or its list already has.
+  other_versions: false
 # The most threads that one job takes. (at least 1)
 threads: 16
 # Slices that one ingestion job reads. It changes no result. (at least 1)
 slices_per_batch: 25
-# Jobs that share one ranking. It changes no result. (at least 1)
+# Jobs that share one ranking, or one table of recommendations. It changes no result. (at least 1)
 shards: 1
 # The first paper's methods have what its team submitted; presets/paper.yaml has the equations as printed.
 methods:

@@ -15,6 +15,7 @@ include: "rules/ranker.smk"
 include: "rules/rerank.smk"
 include: "rules/discover.smk"
 include: "rules/report.smk"
+include: "rules/recommend.smk"
 
 
 rule all:
@@ -25,4 +26,4 @@ rule all:
         EVERYTHING,
 
 
-SNAKEMAKE.supervise(Run(INPUTS, METHODS, LACKING))
+SNAKEMAKE.supervise(Run(INPUTS, METHODS, LACKING, REFRESH.notes))

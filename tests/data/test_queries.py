@@ -22,7 +22,7 @@ def test_unknown_songs_keep_their_artists_and_places_through_take_and_store(tmp_
             "artist_name": ["artist 2", "Artist 0", "Nobody", "Nobody", "Artist 1"],
         }
     )
-    (queries,) = read_queries(table, CORPUS, 10, {})[1]
+    queries = read_queries(table, CORPUS, {}).queries
     store.save(queries.take(np.array([1, 0])), tmp_path, CORPUS.origin)
     taken = store.load(tmp_path, Queries)
     assert [taken.artist_seeds.row(row).tolist() for row in range(2)] == [[1], [2]]

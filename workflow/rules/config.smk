@@ -10,6 +10,7 @@ from segue.pipeline.importing import own_config, share_import_path
 from segue.pipeline.inputs import absolute, find_inputs
 from segue.pipeline.internals import Snakemake, named_targets, plain_errors
 from segue.pipeline.overlap import check_overlap
+from segue.pipeline.refresh import Refresh
 from segue.pipeline.run import Run
 from segue.pipeline.targets import check_targets
 
@@ -21,8 +22,11 @@ with plain_errors():
     RESULTS = INPUTS.results
     if not SNAKEMAKE.in_remote_job:
         check_overlap(CONFIG, INPUTS)
-    check_owner(RESULTS, INPUTS.source, CONFIG["replace"])
+    check_owner(RESULTS, INPUTS.source, CONFIG["replace"] or CONFIG["refresh"])
     METHODS, LACKING = available(declared(CONFIG), INPUTS.have)
+    REFRESH = Refresh.of(RESULTS, METHODS) if CONFIG["refresh"] else Refresh()
+    if REFRESH.methods:
+        METHODS, LACKING = available(declared(CONFIG) | REFRESH.methods, INPUTS.have)
     if not SNAKEMAKE.imported:
         check_targets(RESULTS, METHODS, LACKING, bool(INPUTS.challenge))
     if SNAKEMAKE.in_remote_job:

@@ -23,6 +23,8 @@ if named_targets() and named_targets() <= set(CRAWLS):
 if INPUTS.kind == "crawl":
 
     rule ingest_crawl:
+        input:
+            tracks=given(INPUTS.tracks),
         output:
             corpus=directory(CORPUS),
         log:
@@ -37,6 +39,7 @@ if INPUTS.kind == "crawl":
         params:
             unstamped_folder=lambda w: str(INPUTS.playlists),
             revision=INPUTS.revisions.get("playlists"),
+            settings=CATALOGUE_READING,
         script:
             "../scripts/ingest_crawl.py"
 

@@ -1,6 +1,11 @@
 # From the user's files to Parquet.
 
 from segue.sources.slices import SLICE_SIZE, batches
+from segue.sources.tables.settings import ReadSettings
+
+READING = ReadSettings.of(CONFIG).model_dump()
+# Beside playlists that are no table, only a catalogue needs these.
+CATALOGUE_READING = READING if INPUTS.tracks else {}
 
 if INPUTS.kind == "demo":
     BATCHES = dict.fromkeys(range(-(-CONFIG["demo"]["playlists"] // (SLICE_SIZE * CONFIG["slices_per_batch"]))))
@@ -33,6 +38,7 @@ if INPUTS.kind in ("demo", "mpd"):
     rule build_corpus:
         input:
             parts=[RESULTS / f"parts/{batch}" for batch in BATCHES],
+            tracks=given(INPUTS.tracks),
         output:
             corpus=directory(CORPUS),
         log:
@@ -44,6 +50,8 @@ if INPUTS.kind in ("demo", "mpd"):
         threads: THREADS
         resources:
             **requests("build_corpus"),
+        params:
+            settings=CATALOGUE_READING,
         script:
             "../scripts/build_corpus.py"
 

@@ -7,14 +7,30 @@ REPORT = RESULTS / "report"
 TEMPLATES = sorted((PACKAGE / "app/report/templates").iterdir())
 SOURCES = {
     "playlists": INPUTS.playlists / CRAWL_FILE if INPUTS.kind == "crawl" else INPUTS.playlists,
-    **{key: path for key in ("challenge", "audio_features", "artist_genres") if (path := getattr(INPUTS, key))},
+    **{
+        key: path
+        for key in ("challenge", "tracks", "audio_features", "artist_genres")
+        if (path := getattr(INPUTS, key))
+    },
     **{f"outside.{name}": absolute(OUTSIDE[name]["file"]) for name in OUTSIDE},
 }
 if INPUTS.kind == "stored":
     # The files that these were read from are gone, and a manifest identifies what was kept of them.
     SOURCES |= {key: path / "manifest.json" for key, path in SOURCES.items() if path.is_dir()}
 # A report gets passed around, so it leaves out what shapes none of its figures and may be private.
-UNREPORTED = {"team", "cluster", "crawl", "crawl_dir", "results", "replace", "rebuild", *SOURCES}
+UNREPORTED = {
+    "team",
+    "cluster",
+    "crawl",
+    "crawl_dir",
+    "results",
+    "replace",
+    "rebuild",
+    "refresh",
+    "queries",
+    "recommend",
+    *SOURCES,
+}
 
 
 if not SNAKEMAKE.imported:

@@ -1,12 +1,11 @@
 # From the user's tables to Parquet on the corpus's ids.
 
-from segue.sources.tables.settings import ReadSettings
-
 if INPUTS.kind == "table":
 
     rule ingest_table:
         input:
             table=given(INPUTS.playlists),
+            tracks=given(INPUTS.tracks),
         output:
             corpus=directory(CORPUS),
         log:
@@ -19,7 +18,7 @@ if INPUTS.kind == "table":
         resources:
             **requests("ingest_table"),
         params:
-            settings=ReadSettings.of(CONFIG).model_dump(),
+            settings=READING,
         script:
             "../scripts/ingest_table.py"
 

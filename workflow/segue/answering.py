@@ -24,14 +24,19 @@ OWN_BATCH = 250
 
 def answer(model: Model, queries: Queries, depth: int, popularity: Popularity) -> Ranking:
     """The model's lists, filled to `depth` with popular tracks."""
+    return filled(own_ranking(model, queries, depth, popularity), queries, popularity)
+
+
+def own_ranking(model: Model, queries: Queries, depth: int, popularity: Popularity) -> Ranking:
+    """The model's lists, which may be short."""
     code = import_path(type(model))
     if is_ours(code):
-        return filled(model.rank(queries, depth), queries, popularity)
+        return model.rank(queries, depth)
     warm = popularity.chart.column_counts() > 0
     lists = [
         _checked(model.rank(batch, depth), batch, depth, warm, f"{code}.rank") for batch in queries.batches(OWN_BATCH)
     ]
-    return filled(Ranking.concat([Ranking.empty(depth), *lists]), queries, popularity)
+    return Ranking.concat([Ranking.empty(depth), *lists])
 
 
 def combined(hybrid: Hybrid, queries: Queries, parts: Mapping[str, Ranking]) -> Ranking:

@@ -10,7 +10,7 @@ from tqdm import tqdm
 from segue.contract import fit_model, make_hybrid
 from segue.data.corpus import Corpus
 from segue.errors import InputError
-from segue.methods import TUNED_KINDS, Method, available, configured, method_named
+from segue.methods import TUNED_KINDS, Method, available, configured, method_named, with_parts
 from segue.models.popularity import Popularity
 from segue.recommender import Recommender
 from segue.sources.reading import read_corpus
@@ -22,6 +22,7 @@ def fit(
     playlists: Any,
     method: str = "main",
     *,
+    tracks: Any = None,
     methods: Mapping[str, Any] | None = None,
     audio_features: Path | str | None = None,
     artist_genres: Path | str | None = None,
@@ -32,6 +33,7 @@ def fit(
     `method` is one of segue's, or the import path of your own, such as "mymodel:ALS". `settings` are the
     method's own, as in the config's `methods` block, and the table reader's, such as `columns`. `methods`
     holds the settings of a hybrid's parts, by name. `audio_features` and `artist_genres` are files for `creative`.
+    `tracks` is a catalogue: a frame or file of tracks, which `main` can recommend before any playlist holds them.
     """
     if not isinstance(method, str):
         raise InputError(f'name the method, as in "idf_knn" or "mymodel:ALS"; {method!r} is no name')
@@ -43,7 +45,7 @@ def fit(
     # Reading may take minutes, so what is wrong whatever the playlists hold is refused first.
     outside = {need for need, file in (("audio features", audio_features), ("artist genres", artist_genres)) if file}
     _needed(name, known, {"titles", *outside})
-    corpus = read_corpus(playlists, **reading)
+    corpus = read_corpus(playlists, tracks, **reading)
     tables = read_outside_data(corpus, audio_features, artist_genres)
     needed = _needed(name, known, outside | ({"titles"} if corpus.titles.count() else set()))
     stored = {
@@ -52,7 +54,8 @@ def fit(
     }
     columns = {key: header for key, header in ReadSettings.of(reading).columns if header}
     used = {part: each.settings for part, each in needed.items()}
-    return Recommender(corpus, name, stored, Popularity.fit(corpus), used, columns)
+    codes = {part: each.code for part, each in needed.items()}
+    return Recommender(corpus, name, stored, Popularity.fit(corpus), used, columns, codes)
 
 
 def _made(method: Method, corpus: Corpus, tables: Mapping[str, pl.DataFrame]) -> Any:
@@ -66,14 +69,11 @@ def _needed(name: str, methods: dict[str, Method], inputs_have: set[str]) -> dic
     usable, lacking = available(methods, inputs_have)
     if name in lacking:
         raise InputError(f"{name} needs {lacking[name]}, which the inputs lack")
-    needed, pending = dict[str, Method](), [name]
-    while pending:
-        part = pending.pop()
-        if usable[part].kind in TUNED_KINDS:
+    needed = {part: usable[part] for part in with_parts(name, usable)}
+    for part, method in needed.items():
+        if method.kind in TUNED_KINDS:
             raise InputError(
                 f"{part} is tuned on a local sample, which only the workflow draws: "
                 f'build a results folder with `segue run`, and open it with segue.load(folder, "{part}")'
             )
-        needed[part] = usable[part]
-        pending += usable[part].parts
     return needed

@@ -13,7 +13,7 @@ PACKAGE = Path(__file__).parent
 # These run jobs, report on them or only hand on names, and shape no result.
 PLUMBING_MODULES = (
     *("__init__", "errors", "hashing", "writable"),
-    *("data/layout", "data/mending", "pipeline/__init__", "pipeline/job"),
+    *("data/layout", "data/mending", "data/served", "pipeline/__init__", "pipeline/job"),
 )
 PLUMBING = {PACKAGE / f"{name}.py" for name in PLUMBING_MODULES}
 INSTALLED = {"site-packages", "dist-packages"}

@@ -143,6 +143,11 @@ def declared(config: Mapping[str, Any]) -> dict[str, Method]:
     return methods
 
 
+def with_parts(name: str, methods: Mapping[str, Method]) -> list[str]:
+    """A method, its parts, and theirs."""
+    return list(dict.fromkeys([name, *(each for part in methods[name].parts for each in with_parts(part, methods))]))
+
+
 def config_of(manifests: Mapping[str, Mapping[str, Any]]) -> dict[str, dict[str, Any]]:
     """The blocks `methods` and `variants` that give these stored methods again.
 

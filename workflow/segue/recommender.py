@@ -1,9 +1,9 @@
 """A fitted method with its corpus: what `segue.fit` and `segue.load` return."""
 
+import logging
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from numbers import Integral
 from pathlib import Path
 from typing import Any
 
@@ -11,18 +11,26 @@ import numpy as np
 import polars as pl
 from tqdm import tqdm
 
-from segue.answering import answer, combined
-from segue.data import saved, store
+from segue.answering import answer, combined, own_ranking
+from segue.classes import import_path, package_of
+from segue.data import saved, served, store
 from segue.data.corpus import Corpus
 from segue.data.layout import FULL, Layout
 from segue.data.queries import Queries
+from segue.data.query_table import QueryTable
 from segue.data.ranking import DEPTH, Ranking
 from segue.errors import InputError
 from segue.hybrids.hybrid import Hybrid
 from segue.models.popularity import Popularity
+from segue.recommending import RULE_KEYS
+from segue.recommending.reasons import Wording
+from segue.recommending.rules import Rules, checked_count
+
+log = logging.getLogger(__name__)
 
 # Queries that `recommend` ranks at a time. Their lists take 20 MB for each part of a hybrid.
 BATCH = 5000
+MAIN = "main"
 
 
 @dataclass(frozen=True, repr=False)
@@ -30,6 +38,7 @@ class Recommender:
     """`stored` holds the model or hybrid of `method` and of each of its parts, and `settings` their settings.
 
     `columns` are the headers that were named for the corpus's table. They serve for tables of queries too.
+    `codes` has the classes that fitted the models, where known. `version` keeps the loaded files on disk.
     """
 
     corpus: Corpus
@@ -38,42 +47,107 @@ class Recommender:
     popularity: Popularity
     settings: dict[str, Any] = field(default_factory=dict)
     columns: dict[str, str] = field(default_factory=dict)
+    codes: dict[str, str] = field(default_factory=dict)
+    version: served.Version | None = None
 
     def __repr__(self) -> str:
         return f"<segue {self.method} on {self.corpus.size:,} playlists of {len(self.corpus.track_counts):,} tracks>"
 
-    def recommend(self, queries: Any = None, n: int = 50, **reading: Any) -> pl.DataFrame:
+    def recommend(self, queries: Any = None, n: int = 50, **options: Any) -> pl.DataFrame:
         """The n best further tracks for each playlist of a frame or file, or else for each of the corpus.
 
-        The columns are playlist_id, rank, track_id, score, track_name, artist_name and album_name, and the
-        ids are the user's own. `reading` takes the table reader's settings, such as `columns`.
+        The columns are playlist_id, rank, track_id, score, track_name, artist_name, album_name and reason, and
+        the ids are the user's own. `options` are those of `rules`, and the table reader's, such as `columns`.
         """
-        return pl.concat(self.recommend_in_batches(queries, n, **reading))
+        return pl.concat(self.recommend_in_batches(queries, n, **options))
 
-    def recommend_in_batches(self, queries: Any = None, n: int = 50, **reading: Any) -> Iterator[pl.DataFrame]:
+    def recommend_in_batches(self, queries: Any = None, n: int = 50, **options: Any) -> Iterator[pl.DataFrame]:
         """The table of `recommend`, some thousand playlists at a time."""
-        # The table reader is slow to import, and the commands do not need it.
+        # The table reader is slow to import, and `segue continue` does not need it.
         from segue.sources.reading import read_queries
 
-        depth = min(_count(n), len(self.corpus.track_counts))
-        playlist_ids, batches = read_queries(queries, self.corpus, BATCH, self.columns, **reading)
-        with tqdm(desc="recommending", total=len(playlist_ids), unit="playlist", delay=5, mininterval=5) as progress:
-            done = 0
-            for batch in batches:
-                yield self._table(playlist_ids.slice(done, len(batch)), self.rank(batch, depth))
-                done += len(batch)
-                progress.update(len(batch))
+        checked_count("n", n)
+        rules = self.rules(**{key: options.pop(key) for key in RULE_KEYS if key in options})
+        return self.tables(read_queries(queries, self.corpus, self.columns, **options), n, rules)
+
+    def rules(
+        self, exclude: Any = None, only: Any = None, max_per_artist: int | None = None, other_versions: bool = False
+    ) -> Rules:
+        """`exclude` and `only` are lists of the user's track ids, or frames or files of tracks."""
+        if exclude is not None or only is not None:
+            from segue.sources.track_lists import listed_tracks
+
+            exclude = listed_tracks("exclude", exclude, self.corpus, self.columns)
+            only = listed_tracks("only", only, self.corpus, self.columns)
+        return Rules.of(self.corpus, exclude, only, max_per_artist, other_versions)
+
+    def tables(self, table: QueryTable, n: int, rules: Rules, shard: str = "1-of-1") -> Iterator[pl.DataFrame]:
+        """One shard of the recommendations for queries that are already read."""
+        batches, short = table.batches(BATCH, shard), 0
+        total = sum(map(len, batches))
+        with tqdm(desc="recommending", total=total, unit="playlist", delay=5, mininterval=5) as progress:
+            for rows in batches:
+                found = self.suggest(table.queries.take(rows), n, rules)
+                short += len(rows) - int((found["rank"] == n).sum())
+                tracks = self._tracks[found["track"]]
+                yield tracks.select(
+                    table.ids["playlist_id"].gather(rows).gather(found["query"]),
+                    found["rank"],
+                    "track_id",
+                    found["score"],
+                    pl.exclude("track_id"),
+                    found["reason"],
+                )
+                progress.update(len(rows))
+        if short:
+            log.warning("%d of %d lists have fewer than %d tracks: the corpus has no more to give", short, total, n)
+
+    def suggest(self, queries: Queries, n: int, rules: Rules) -> pl.DataFrame:
+        """The columns query, rank, track, score and reason, in the queries' and the corpus's own numbers."""
+        queries.check_made_for(self.corpus)
+        lists = rules.lists(self._unfilled, queries, min(n, len(self.corpus.track_counts)))
+        rows = lists.ranking.rows(queries.seeds.width)
+        ranked = rows.places < lists.ranked[rows.owners]
+        reasons = self._wording.reasons(self.stored[self.method], replace(queries, allowed=rules.allowed), rows, ranked)
+        return pl.DataFrame(
+            {"query": rows.owners, "rank": rows.places + 1, "track": rows.ids, "score": rows.weights, "reason": reasons}
+        )
 
     def rank(self, queries: Queries, n: int = DEPTH) -> Ranking:
         """The same tracks, in the same order, as the workflow's submission, in the corpus's track numbers."""
         if not isinstance(queries, Queries):
             raise InputError(f"rank takes Queries, not a {type(queries).__name__}; recommend takes a table")
         queries.check_made_for(self.corpus)
-        return self._rank(self.method, queries, max(_count(n), DEPTH)).head(n)
+        return self._rank(self.method, queries, max(checked_count("n", n), DEPTH)).head(n)
+
+    def refreshed(
+        self,
+        playlists: Any,
+        *,
+        tracks: Any = None,
+        audio_features: Path | str | None = None,
+        artist_genres: Path | str | None = None,
+        **reading: Any,
+    ) -> "Recommender":
+        """A new model: the same settings and trained weights on these playlists. The keywords are those of `fit`."""
+        from segue.refreshing import refreshed
+        from segue.sources.reading import read_corpus
+        from segue.sources.side_tables import read_outside_data
+
+        reading.setdefault("columns", self.columns)
+        corpus = read_corpus(playlists, tracks, **reading)
+        tables = read_outside_data(corpus, audio_features, artist_genres)
+        stored = {
+            name: refreshed(each, self._code(name), self.settings.get(name) or {}, self.corpus, corpus, tables)
+            for name, each in self.stored.items()
+        }
+        columns = {key: header for key, header in dict(reading["columns"]).items() if header}
+        return Recommender(corpus, self.method, stored, Popularity.fit(corpus), self.settings, columns, self.codes)
 
     def save(self, folder: Path | str) -> None:
         """Write a folder for `segue.load`. It must be new, empty, or hold nothing but a saved model."""
-        with saved.replacing(Path(folder).expanduser(), method=self.method, columns=self.columns) as layout:
+        facts = {"method": self.method, "columns": self.columns, "codes": self.codes}
+        with saved.replacing(Path(folder).expanduser(), **facts) as layout:
             self.corpus.save(layout.corpus())
             layout.record_kinds({name: not isinstance(value, Hybrid) for name, value in self.stored.items()})
             for name, value in self.stored.items():
@@ -85,16 +159,20 @@ class Recommender:
             return combined(stored, queries, {part: self._rank(part, queries, depth) for part in stored.parts})
         return answer(stored, queries, depth, self.popularity)
 
-    def _table(self, playlist_ids: pl.Series, ranking: Ranking) -> pl.DataFrame:
-        playlists, places = np.nonzero(ranking.tracks >= 0)
-        tracks = self._tracks[ranking.tracks[playlists, places]]
-        return tracks.select(
-            playlist_ids.gather(playlists).alias("playlist_id"),
-            pl.Series("rank", places + 1, pl.Int32),
-            "track_id",
-            pl.Series("score", ranking.scores[playlists, places], pl.Float32),
-            pl.exclude("track_id"),
-        )
+    def _unfilled(self, queries: Queries, depth: int) -> Ranking:
+        stored = self.stored[self.method]
+        if isinstance(stored, Hybrid):
+            return self._rank(self.method, queries, depth)
+        return own_ranking(stored, queries, depth, self.popularity)
+
+    def _code(self, name: str) -> str:
+        own = import_path(type(self.stored[name]))
+        # A saved model is trusted no further than the packages whose classes it was loaded with.
+        return code if package_of(code := self.codes.get(name, own)) == package_of(own) else own
+
+    @cached_property
+    def _wording(self) -> Wording:
+        return Wording(self.corpus)
 
     @cached_property
     def _tracks(self) -> pl.DataFrame:
@@ -111,11 +189,20 @@ def load(
 
     A user's own method loads only if `trust` names its module, since loading it runs that module's code.
     """
-    layout, trust = Layout(Path(results).expanduser()), [trust] if isinstance(trust, str) else trust
+    results = Path(results).expanduser()
+    # Only what was fitted to the full corpus is served.
+    version = served.open_version(results, method or MAIN) if fitted_to == FULL else served.Version(Layout(results), "")
+    if version.behind:
+        log.warning("%s", served.BEHIND.format(method or MAIN))
+    return load_version(version, method, fitted_to, [trust] if isinstance(trust, str) else trust)
+
+
+def load_version(version: served.Version, method: str | None, fitted_to: str, trust: Collection[str]) -> Recommender:
+    layout, results = version.layout, version.layout.builder.root
     if not layout.corpus(fitted_to).exists():
         raise InputError(f"{results} holds no corpus; name a saved model, or a folder that the workflow has built")
     corpus, facts = Corpus.load(layout.corpus(fitted_to)), saved.facts_of(layout)
-    method = method or facts.get("method", "main")
+    method = method or facts.get("method", MAIN)
     stored, settings, pending = dict[str, Any](), dict[str, Any](), {method}
     while pending:
         name = pending.pop()
@@ -130,10 +217,5 @@ def load(
         settings[name] = store.read_manifest(folder)["settings"]
         if isinstance(stored[name], Hybrid):
             pending |= set(stored[name].parts) - set(stored)
-    return Recommender(corpus, method, stored, Popularity.fit(corpus), settings, facts.get("columns", {}))
-
-
-def _count(n: Any) -> int:
-    if not isinstance(n, Integral) or int(n) < 1:
-        raise InputError(f"n must be a whole number of at least 1, not {n!r}")
-    return int(n)
+    columns, codes = facts.get("columns", {}), facts.get("codes", {})
+    return Recommender(corpus, method, stored, Popularity.fit(corpus), settings, columns, codes, version)

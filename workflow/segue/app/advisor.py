@@ -1,7 +1,7 @@
 """The two answers about a user's playlist. The command line and the server both ask here, so they cannot differ."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -12,9 +12,9 @@ import polars as pl
 from segue.app.catalogue import Catalogue
 from segue.app.question import Question, described
 from segue.app.results import loading
-from segue.data.layout import Layout
+from segue.data import served
+from segue.data.layout import FULL
 from segue.data.queries import Queries
-from segue.data.rows import Floats, Ints
 from segue.errors import InputError
 from segue.sources.matching import Matcher, Matches
 
@@ -42,17 +42,25 @@ class Answer:
 
 @dataclass(frozen=True)
 class Advisor:
-    """Each model is loaded when it is first needed. Threads may share an advisor."""
+    """It answers from one version of the results. Each model is loaded when it is first needed.
+
+    That version is the newest to have the method or, `for_similar`, the playlist index. Threads may share an advisor.
+    """
 
     results: Path
     method: str | None = None
     embedding: str | None = None
     trust: Sequence[str] = ()
+    for_similar: bool = False
+
+    @cached_property
+    def version(self) -> served.Version:
+        return served.open_version(self.results, served.DISCOVERY if self.for_similar else self.method or "main")
 
     @cached_property
     def catalogue(self) -> Catalogue:
         with loading(self.results):
-            return Catalogue.load(Layout(self.results).corpus())
+            return Catalogue.load(self.version.layout.corpus())
 
     @cached_property
     def matcher(self) -> Matcher:
@@ -60,48 +68,62 @@ class Advisor:
 
     @cached_property
     def recommender(self) -> "Recommender":
-        from segue import recommender
+        from segue.recommender import load_version
 
         with loading(self.results):
-            return recommender.load(self.results, self.method, trust=self.trust)
+            return load_version(self.version, self.method, FULL, self.trust)
 
     @cached_property
     def index(self) -> "Similar":
         from segue.embeddings import similar
 
         with loading(self.results):
-            return similar.load(self.results, self.embedding)
+            return similar.load(self.version.layout.root, self.embedding)
+
+    @property
+    def discoverer(self) -> "Advisor":
+        """The advisor whose version has the playlist index."""
+        return self._other_discoverer or self
+
+    @cached_property
+    def _other_discoverer(self) -> "Advisor | None":
+        if self.for_similar or served.DISCOVERY in served.parts_of(self.version.layout):
+            return None
+        other = replace(self, for_similar=True)
+        return other if served.DISCOVERY in served.parts_of(other.version.layout) else None
 
     def continuation(self, question: Question) -> Answer:
         matches, queries = self._asked(question)
-        tracks, scores = self._ranked(queries, question.n)
+        found = self.recommender.suggest(queries, question.n, self.recommender.rules(**question.rules))
         notes = []
         if not matches.found and matches.seeds:
-            basis = "follow from the title alone" if question.titled else "are merely popular ones"
-            notes.append(f"None of the given tracks is known here, so these {basis}.")
-        rows = self.catalogue.tracks(tracks).with_columns(score=scores)
+            notes.append(f"None of the given tracks is known here, so these {_basis(queries)}.")
+        if len(found) < question.n:
+            notes.append(f"There are no more than these {len(found)} to give.")
+        rows = self.catalogue.tracks(found["track"].to_numpy()).with_columns(found["score"], found["reason"])
         return self._answer("tracks", rows, question, matches, notes, method=self.recommender.method)
 
     def similar(self, question: Question) -> Answer:
+        if self._other_discoverer:
+            return self._other_discoverer.similar(question)
         matches, queries = self._asked(question)
         tracks, notes = queries.seeds.ids, []
         if not self.index.vector(tracks).any():
             if not matches.found and not question.titled:
                 raise InputError("none of the given tracks is known here; give others, or a title")
-            tracks, _ = self._ranked(queries, STAND_INS)
+            stand_ins = self.recommender.rank(queries, STAND_INS).tracks
+            tracks = stand_ins[stand_ins >= 0]
             notes.append("This playlist has no track that is common enough to compare, so its suggestions stand in.")
-        playlists, similarities = self.index.nearest(tracks, question.n)
+        playlists, similarities = self.index.nearest(tracks, question.n + len(own := _own_playlists(queries)))
         rows = self.catalogue.playlists(playlists).with_columns(similarity=similarities)
+        rows = rows.remove(pl.col("id").is_in(own)).head(question.n)
         return self._answer("playlists", rows, question, matches, notes, embedding=self.index.name)
 
     def _asked(self, question: Question) -> tuple[Matches, Queries]:
+        if question.playlist_id is not None:
+            return Matches([], [], [], []), self.catalogue.own_query(question.playlist_id)
         matches = self.matcher.match(question.export)
         return matches, question.queries(matches, self.catalogue.corpus)
-
-    def _ranked(self, queries: Queries, n: int) -> tuple[Ints, Floats]:
-        ranking = self.recommender.rank(queries, n)
-        held = ranking.tracks >= 0
-        return ranking.tracks[held], ranking.scores[held]
 
     def _answer(
         self, kind: str, rows: pl.DataFrame, question: Question, matches: Matches, notes: list[str], **model: str
@@ -109,5 +131,17 @@ class Advisor:
         synthetic = self.catalogue.corpus.origin.synthetic
         rows = rows.with_columns(pl.col(pl.Float32, pl.Float64).cast(pl.Float64).round_sig_figs(6))
         rows = rows.select(pl.Series("rank", np.arange(len(rows)) + 1), pl.all())
-        facts = {"synthetic": synthetic, "title": question.title, "export_title": question.export.title, "notes": notes}
+        notes = notes + [served.BEHIND.format(*model.values())] * self.version.behind
+        titles = {"title": question.title, "export_title": question.export.title}
+        facts = {"synthetic": synthetic, "version": self.version.name, **titles, "notes": notes}
         return Answer(kind, rows, model | facts | described(matches, self.catalogue))
+
+
+def _basis(queries: Queries) -> str:
+    if queries.artist_seeds is not None:
+        return "can only follow from their artists" + " and the title" * bool(queries.titled.any())
+    return "follow from the title alone" if queries.titled.any() else "are merely popular ones"
+
+
+def _own_playlists(queries: Queries) -> list[int]:
+    return [] if queries.own_playlists is None else queries.own_playlists.tolist()

@@ -9,9 +9,16 @@ import polars as pl
 
 from segue.app.search import Search
 from segue.data.corpus import Corpus, column, numbers
+from segue.data.queries import Queries
+from segue.data.query_table import QueryTable
 from segue.data.rows import Ints, Rows
 from segue.data.summaries import commonest_artists
+from segue.errors import InputError
 from segue.text import name_key, song_key
+
+
+class NoSuchPlaylistError(InputError):
+    pass
 
 
 @dataclass(frozen=True)
@@ -43,6 +50,15 @@ class Catalogue:
         artists = commonest_artists(sequences, self.tracks(sequences.ids)["artist"])
         rows = self._playlists[playlists].with_columns(artists=artists)
         return rows.select(pl.col("playlist").alias("id"), "pid", "title", "followers", "length", "artists")
+
+    def own_query(self, playlist_id: str) -> Queries:
+        """The playlist that has this id in the user's data, as `recommend` asks for it."""
+        rows = (self._playlists["pid"] == playlist_id).arg_true().to_numpy().astype(np.int32)
+        if not len(rows):
+            raise NoSuchPlaylistError(f"there is no playlist with the id {playlist_id[:80]!r}")
+        playlist = self._playlists[rows]
+        table = QueryTable.of(playlist["pid"], playlist["title"], self.sequences(rows), self.corpus)
+        return replace(table.queries, own_playlists=rows)
 
     def sequences(self, playlists: Ints) -> Rows:
         """These playlists' tracks. Entries are sorted by playlist, so little of their file is read."""

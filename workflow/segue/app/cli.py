@@ -41,22 +41,27 @@ def parser() -> argparse.ArgumentParser:
 
     tracks = command("continue", "segue.app.terminal", "list the tracks that continue a playlist")
     playlists = command("similar", "segue.app.terminal", "list the corpus playlists nearest to a playlist")
-    serve = command("serve", "segue.app.server", "serve a page and a JSON API that do both")
+    table = command("recommend", "segue.app.bulk", "write recommendations for a whole table of playlists")
+    serve = command("serve", "segue.app.server", "serve a page and a JSON API that continue and compare playlists")
     commands.add_parser("run", help="run the workflow in this folder; it takes Snakemake's arguments")
 
     _add_playlist(tracks, 20)
     _add_playlist(playlists, 10)
+    _add_table(table)
+    for each in (tracks, table):
+        _add_rules(each)
     serve.add_argument("--host", default="127.0.0.1", help="the address to listen on (default: %(default)s)")
     serve.add_argument("--port", type=_port, default=8000, help="0 takes any free one (default: %(default)s)")
     serve.add_argument(
         "--allow-host", action="append", default=[], metavar="NAME", help="another name that browsers reach it by"
     )
-    for each in (tracks, playlists, serve):
+    for each in (tracks, playlists, table, serve):
         each.add_argument("--results", type=Path, metavar="DIR", help="default: the one built folder in results/")
         each.add_argument("--method", help="the method that ranks tracks (default: main, or a saved model's own)")
         each.add_argument(
             "--trust", action="append", default=[], metavar="MODULE", help="a module whose own method may be loaded"
         )
+    for each in (tracks, playlists, serve):
         each.add_argument("--embedding", help="the embedding that compares playlists (default: the best one built)")
     return segue
 
@@ -71,6 +76,22 @@ def _add_playlist(command: argparse.ArgumentParser, n: int) -> None:
     add("--length", type=int, metavar="N", help="how many tracks the finished playlist is to have")
     add("--positions", type=_numbers, metavar="0,4,9", help="where the given tracks stand in it, counted from 0")
     _add_reading(command)
+
+
+def _add_table(command: argparse.ArgumentParser) -> None:
+    add = command.add_argument
+    add("file", nargs="?", type=Path, metavar="FILE", help="a table of playlists (default: those of the results)")
+    add("-n", type=int, default=50, help="how many tracks each playlist gets (default: %(default)s)")
+    add("-o", "--output", type=Path, metavar="OUT", help="a .parquet or .csv file (default: CSV on standard output)")
+    _add_reading(command)
+
+
+def _add_rules(command: argparse.ArgumentParser) -> None:
+    add = command.add_argument_group("rules").add_argument
+    add("--exclude", type=Path, metavar="FILE", help="never these tracks: a table, or one id on each line")
+    add("--only", type=Path, metavar="FILE", help="none but these tracks")
+    add("--max-per-artist", type=int, metavar="N", help="at most so many tracks by one artist in a list")
+    add("--other-versions", action="store_true", help="allow other releases and versions of a song that is there")
 
 
 def _add_reading(command: argparse.ArgumentParser) -> None:

@@ -14,7 +14,7 @@ from segue.app.cells import as_text
 UNPRINTABLE = "[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]"
 WIDEST_CELL = 40
 TABLE_COLUMNS = {
-    "tracks": ["rank", "artist", "name", "uri"],
+    "tracks": ["rank", "artist", "name", "uri", "reason"],
     "playlists": ["rank", "similarity", "title", "artists", "length", "pid"],
 }
 
@@ -47,7 +47,7 @@ def _printable(rows: pl.DataFrame) -> pl.DataFrame:
 
 def _aligned(column: pl.Series) -> list[str]:
     cells = [column.name, *(f"{cell:.3f}" if isinstance(cell, float) else str(cell or "") for cell in column)]
-    if column.name not in ("uri", "pid"):
+    if column.name not in ("uri", "pid", "reason"):
         cells = [cell if len(cell) <= WIDEST_CELL else f"{cell[: WIDEST_CELL - 1]}…" for cell in cells]
     widest = max(map(_width, cells))
     gaps = [" " * (widest - _width(cell)) for cell in cells]

@@ -1,6 +1,7 @@
 """What a user tells of a playlist, checked against the limits and matched to the corpus."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from itertools import chain
 from typing import Any
 
@@ -22,13 +23,18 @@ NO_EXPORT = Export(None, [], [])
 
 @dataclass(frozen=True)
 class Question:
-    """`n` answers are wanted. `length` and `positions` are what the challenge set declares of a playlist."""
+    """`n` answers are wanted. `length` and `positions` are what the challenge set declares of a playlist.
+
+    `playlist_id` names a playlist of the corpus in place of an export. `rules` are for `Recommender.rules`.
+    """
 
     export: Export
     n: int
     title: str | None = None
     length: int | None = None
     positions: list[int] | None = None
+    playlist_id: str | None = None
+    rules: Mapping[str, Any] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         check_count(self.n)

@@ -11,6 +11,7 @@ from segue.app.formats import FORMATS, tell
 from segue.app.question import NO_EXPORT, Question
 from segue.app.results import find_results
 from segue.errors import InputError
+from segue.recommending import RULE_KEYS
 from segue.sources.exports import LARGEST_EXPORT, Export, read_export
 from segue.sources.tables.settings import ReadSettings
 from segue.sources.tables.table import Table
@@ -19,13 +20,15 @@ MOST_LISTED = 50
 
 
 def main(options: Namespace) -> None:
-    advisor = Advisor(find_results(options.results), options.method, options.embedding, options.trust)
+    continuing = options.command == "continue"
+    advisor = Advisor(find_results(options.results), options.method, options.embedding, options.trust, not continuing)
     if options.file is None and options.title is None:
         raise InputError("give a playlist: a FILE, - for standard input, or --title")
     settings = ReadSettings.of(vars(options) | {"columns": dict(options.columns)})
     export = NO_EXPORT if options.file is None else _read(options.file, options.playlist, settings)
-    question = Question(export, options.n, options.title, options.length, options.positions)
-    answer = (advisor.continuation if options.command == "continue" else advisor.similar)(question)
+    rules = {key: getattr(options, key) for key in RULE_KEYS if continuing}
+    question = Question(export, options.n, options.title, options.length, options.positions, rules=rules)
+    answer = (advisor.continuation if continuing else advisor.similar)(question)
     for remark in _remarks(answer, question, options.file is not None):
         tell(remark)
     sys.stdout.buffer.write(FORMATS[options.format](answer).encode())

@@ -1,6 +1,7 @@
 """Where things lie in a results folder. Names may be Snakemake wildcards, such as `{method}`."""
 
 import json
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,6 +12,9 @@ FULL = "full"
 # Describes the stored result in its folder.
 MANIFEST = "manifest.json"
 KINDS_FORMAT = 1
+SERVED = "served"
+# A run's jobs inherit its name in this variable: one name for each folder that it has claimed.
+RUN_VARIABLE = "SEGUE_RUN"
 STORED_FOLDERS = ("corpora", "tables", "queries", "answers", "training", "models", "hybrids", "rankings", "discovery")
 
 
@@ -36,6 +40,31 @@ class Layout:
     def saved_model(self) -> Path:
         """Only a folder that `save` wrote has this."""
         return self.root / "segue-model.json"
+
+    @property
+    def run_file(self) -> Path:
+        """Holds the name of the latest run."""
+        return self.root / ".run"
+
+    @property
+    def is_run_by_this_process(self) -> bool:
+        """Whether this is the latest run in the folder, or one of its jobs."""
+        runs = os.environ.get(RUN_VARIABLE, "").split()
+        return bool(runs) and self.run_file.exists() and self.run_file.read_text() in runs
+
+    @property
+    def current(self) -> Path:
+        """Lists the versions that are served."""
+        return self.root / SERVED / "current.json"
+
+    def version(self, name: str) -> "Layout":
+        return Layout(self.root / SERVED / name)
+
+    @property
+    def builder(self) -> "Layout":
+        """The results folder that this is a version of, or else this one."""
+        outer = Layout(self.root.parent.parent)
+        return outer if self.root.parent.name == SERVED and outer.current.exists() else self
 
     def corpus(self, name: str = FULL) -> Path:
         return self.root / "corpora" / name
@@ -68,6 +97,12 @@ class Layout:
     def submission(self, method: str) -> Path:
         return self.root / "submissions" / f"{method}.csv.gz"
 
+    def recommendations(self, method: str, suffix: str = "parquet") -> Path:
+        return self.root / "recommendations" / f"{method}.{suffix}"
+
+    def recommendation_shard(self, method: str, shard: str) -> Path:
+        return self.root / "recommendations/shards" / method / f"{shard}.parquet"
+
     def embedding(self, name: str) -> Path:
         return self.root / "discovery/embeddings" / name
 
@@ -93,9 +128,9 @@ class Layout:
     def record_kinds(self, fitted: Mapping[str, bool]) -> None:
         """Record which names are fitted models and which are hybrids. A variant may change from one to the other."""
         kinds = self._kinds() | {name: "model" if is_fitted else "hybrid" for name, is_fitted in fitted.items()}
-        draft = self._kinds_file.with_name(f".{self._kinds_file.name}")
+        draft = self.kinds_file.with_name(f".{self.kinds_file.name}")
         draft.write_text(json.dumps({"format": KINDS_FORMAT, "kinds": kinds}, indent=1))
-        draft.replace(self._kinds_file)
+        draft.replace(self.kinds_file)
 
     @property
     def read_from_inputs(self) -> list[Path]:
@@ -103,13 +138,13 @@ class Layout:
         return [self.corpus(), self.queries("challenge"), self.table("*").parent]
 
     @property
-    def _kinds_file(self) -> Path:
+    def kinds_file(self) -> Path:
         return self.root / "methods.json"
 
     def _kinds(self) -> dict[str, str]:
         try:
-            return json.loads(self._kinds_file.read_bytes())["kinds"]
+            return json.loads(self.kinds_file.read_bytes())["kinds"]
         except FileNotFoundError:
             return {}
         except (ValueError, KeyError):
-            raise InputError(f"{self._kinds_file} is cut short or damaged; copy it again, or delete it") from None
+            raise InputError(f"{self.kinds_file} is cut short or damaged; copy it again, or delete it") from None

@@ -49,6 +49,7 @@ def _remedy(path: Path) -> str:
     layout = Layout.around(path)
     if layout is None:
         return "Copy it again, or build it anew"
+    layout, path = layout.builder, layout.builder.root / path.relative_to(layout.root)
     from_inputs, is_saved_model = any(map(path.is_relative_to, layout.read_from_inputs)), layout.saved_model.exists()
     if is_saved_model:
         folder = repr(str(layout.root))

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
+from segue.data.catalogues import with_catalogue
 from segue.data.corpus import Corpus
 from segue.data.ids import IdTypes, restored
 from segue.data.rows import Ints, Rows
@@ -80,8 +81,11 @@ class Part:
         pl.DataFrame({"track": self.sequences.ids}).write_parquet(folder / "entries.parquet", compression="lz4")
 
 
-def assemble(parts: Sequence[Part | Path]) -> Corpus:
-    """One corpus of all parts. Playlists are numbered by pid and the rest by URI, whatever their order."""
+def assemble(parts: Sequence[Part | Path], listed: pl.DataFrame | None = None) -> Corpus:
+    """One corpus of all parts. Playlists are numbered by pid and the rest by URI, whatever their order.
+
+    `listed` is a catalogue, in the form of a part's tracks. It adds tracks, and facts that the playlists lack.
+    """
     tracks = pl.DataFrame(schema=KEPT_TRACK_COLUMNS)
     headers, lengths, entries, dates, id_types = [], [], [], [], set()
     # One part at a time: together they repeat the popular tracks' text dozens of times.
@@ -98,6 +102,8 @@ def assemble(parts: Sequence[Part | Path]) -> Corpus:
     _refuse_repeated_pids(playlists)
     if not len(tracks):
         raise InputError("the playlists hold no tracks")
+    if listed is not None:
+        tracks = with_catalogue(tracks, listed)
 
     playlists = playlists.sort(pl.col("pid").str.to_integer(strict=False), "pid")
     by_uri = tracks["track_uri"].arg_sort().to_numpy()
@@ -142,6 +148,7 @@ def _catalogue(tracks: pl.DataFrame, synthetic: bool) -> Corpus:
         "album",
         "duration_ms",
         "own_id",
+        *(["new"] if "new" in tracks else []),
     ).with_columns(song_numbers())
     catalogue = hashlib.sha256(tracks["uri"].str.join("\n").item().encode()).hexdigest()[:20]
     return Corpus(

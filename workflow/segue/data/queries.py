@@ -17,6 +17,7 @@ log = logging.getLogger(__name__)
 COLUMNS = pl.Schema(
     {"pid": pl.Int64, "title": pl.String, "length": pl.Int32, "given": pl.Int32, "scattered": pl.Boolean}
 )
+TITLE_OR_NULL = pl.when(pl.col("title").str.strip_chars() != "").then("title")
 
 
 @dataclass(frozen=True)
@@ -78,8 +79,10 @@ class Queries:
         """
         scattered = seeds.sums(positions >= seeds.lengths[seeds.owners]) > 0
         table = playlists.with_columns(given=seeds.lengths, scattered=scattered).select(COLUMNS.names()).cast(COLUMNS)
-        table = table.with_columns(title=pl.when(pl.col("title").str.strip_chars() != "").then("title"))
-        order = np.lexsort((positions, seeds.owners))
+        table = table.with_columns(TITLE_OR_NULL)
+        # Sorting a million playlists that are in order would take gigabytes.
+        in_order = np.array_equal(positions, seeds.places)
+        order: slice | Ints = slice(None) if in_order else np.lexsort((positions, seeds.owners))
         known = seeds.ids[order] >= 0
         seeds, positions = seeds._replace(ids=seeds.ids[order]), positions[order].astype(np.int32)
         queries = Queries(table, seeds.keep(known), positions[known], corpus.origin.catalogue if corpus else None)
@@ -157,8 +160,12 @@ class Queries:
 
     def shard(self, name: str) -> "Queries":
         """The part of the queries that a name such as `2-of-8` stands for."""
-        number, count = map(int, name.split("-of-"))
-        return self.take(np.array_split(np.arange(len(self)), count)[number - 1])
+        return self.take(shard_rows(len(self), name))
+
+
+def shard_rows(size: int, name: str) -> Ints:
+    number, count = map(int, name.split("-of-"))
+    return np.array_split(np.arange(size), count)[number - 1]
 
 
 def warn_of_unknown(seeds: Rows) -> None:

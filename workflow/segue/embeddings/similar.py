@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from segue.data import store
+from segue.data import served, store
 from segue.data.filtering import without_repeats
 from segue.data.layout import MANIFEST, Layout
 from segue.data.mending import unusable
@@ -52,7 +52,9 @@ def available(results: Path | str) -> list[str]:
 
 def load(results: Path | str, embedding: str | None = None) -> Similar:
     """The named embedding and its index, or else the one chosen on the validation playlists."""
-    layout, names = Layout(Path(results)), available(results)
+    version = served.open_version(Path(results), served.DISCOVERY)
+    layout, results = version.layout, version.layout.builder.root
+    names = available(layout.root)
     if not names or (embedding is None and not layout.choice.exists()):
         raise InputError(f"{results} has no finished playlist index: build the target discover first")
     origin = store.origin_of(layout.corpus())

@@ -19,6 +19,12 @@ def filled(ranking: Ranking, queries: Queries, popularity: Popularity) -> Rankin
 
 
 @compiled
+def score_below(lowest: float, popularity: float) -> float:
+    """`popularity` is a share of the most popular filler's."""
+    return lowest - max(abs(lowest), 1e-9) * (1 - 0.99 * popularity)
+
+
+@compiled
 def _fill(tracks: Ints, scores: Floats, short: Ints, popular: Ints, counts: Floats, width: int) -> None:
     listed_in = np.zeros(width, np.int32)
     for at, row in enumerate(short):
@@ -30,5 +36,5 @@ def _fill(tracks: Ints, scores: Floats, short: Ints, popular: Ints, counts: Floa
         for place, track in enumerate(popular[at]):
             if track >= 0 and listed_in[track] != row + 1 and size < tracks.shape[1]:
                 tracks[row, size] = track
-                scores[row, size] = lowest - max(abs(lowest), 1e-9) * (1 - 0.99 * counts[at, place] / counts[at, 0])
+                scores[row, size] = score_below(lowest, counts[at, place] / counts[at, 0])
                 size += 1

@@ -20,7 +20,12 @@ ALIKE = {
     "ablate_signals": "train_ranker",
     "export_sample": "hold_out_samples",
     "ingest_crawl": "ingest_table",
+    "ingest_queries": "ingest_table",
     "read_submission": "score_sample",
+    "recommend_tracks": "rank_queries",
+    "refresh_hybrid": "score_sample",
+    "refresh_model": "fit_model",
+    "write_recommendations": "write_submission",
     "search_settings": "fit_model",
 }
 

@@ -7,17 +7,17 @@ import secrets
 from pathlib import Path
 from typing import IO
 
+from segue.data import served
+from segue.data.layout import RUN_VARIABLE, SERVED, Layout
 from segue.errors import InputError
 
 MARKER = "source.json"
-# Holds the name of the latest run, which its jobs inherit in a variable: one name for each folder claimed.
-RUN_FILE, RUN_VARIABLE = ".run", "SEGUE_RUN"
 DEMO = "the demo data"
 # A folder that holds one of these but no marker is somebody else's, and a run would replace them.
 OUR_NAMES = (
     *("demo", "crawls", "parts", "corpora", "tables", "queries", "answers", "samples", "training", "models"),
     *("searches", "hybrids", "rankings", "outside", "submissions", "evaluation", "discovery", "report"),
-    *("report.html", "jobs", "methods.json"),
+    *("report.html", "jobs", "methods.json", "recommendations", SERVED),
 )
 # Another workflow may keep its own files in these beside segue's.
 SHARED_NAMES = ("logs", "benchmarks")
@@ -26,7 +26,7 @@ LOCK_FILE = ".lock"
 
 def written_paths(results: Path) -> list[Path]:
     """All that a run writes lies at or under one of these."""
-    names = (*OUR_NAMES, *SHARED_NAMES, MARKER, RUN_FILE, LOCK_FILE)
+    names = (*OUR_NAMES, *SHARED_NAMES, MARKER, Layout(results).run_file.name, LOCK_FILE)
     return [results / form.format(name) for name in names for form in ("{}", ".{}", ".{}.partial")]
 
 
@@ -53,7 +53,8 @@ def check_owner(results: Path, source: str, replace: bool) -> None:
     if owner == source or (replace and source != DEMO):
         return
     keep = "leave out playlists=" if owner == DEMO else f"add playlists={owner} to --config"
-    rebuild = "" if source == DEMO else f" To rebuild them from {source}, add replace=true to --config."
+    keeping = ", or refresh=true to keep the trained weights"
+    rebuild = "" if source == DEMO else f" To rebuild them from {source}, add replace=true to --config{keeping}."
     raise InputError(
         f"{results} holds results from {owner}, and this run reads {source}. "
         f"To go on with them, {keep}; to keep both, name another folder with results=.{rebuild}"
@@ -66,8 +67,11 @@ def claim(results: Path, source: str) -> IO[str]:
         results.mkdir(parents=True, exist_ok=True)
         lock = (results / LOCK_FILE).open("w")
         fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        if not served.listed(results):
+            # An earlier release served the very files that this run may delete.
+            served.publish(results, ())
         run = secrets.token_hex(8)
-        (results / RUN_FILE).write_text(run)
+        Layout(results).run_file.write_text(run)
         os.environ[RUN_VARIABLE] = f"{os.environ.get(RUN_VARIABLE, '')} {run}"
         draft = results / f".{MARKER}"
         draft.write_text(json.dumps({"format": 1, "playlists": source, "synthetic": source == DEMO}))
@@ -81,5 +85,5 @@ def claim(results: Path, source: str) -> IO[str]:
 
 def check_run(results: Path) -> None:
     """Stop a job that a killed run left behind, once a later run has claimed the folder."""
-    if RUN_VARIABLE in os.environ and (results / RUN_FILE).read_text() not in os.environ[RUN_VARIABLE].split():
+    if RUN_VARIABLE in os.environ and not Layout(results).is_run_by_this_process:
         raise InputError(f"this job belongs to an earlier run, and a later one has taken over {results}")

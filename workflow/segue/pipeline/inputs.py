@@ -1,9 +1,10 @@
 """What the config's paths point to, found out before any job."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from segue.data import served
 from segue.data.layout import Layout
 from segue.errors import InputError
 from segue.pipeline.folder import DEMO, source_of
@@ -14,6 +15,7 @@ from segue.sources.spotify import checkpoint
 from segue.sources.tables.settings import ReadSettings
 
 PATH_KEYS = ("playlists", "challenge", "audio_features", "artist_genres")
+NIGHTLY_PATH_KEYS = ("tracks", "queries", "recommend.exclude", "recommend.only")
 # In the order in which they run.
 CRAWLS = ("crawl_login", "crawl_playlists", "crawl_genres", "crawl_features")
 CRAWL_RUNS = "runs"
@@ -38,6 +40,10 @@ class Inputs:
     artist_genres: Path | None
     titled: bool = True
     revisions: dict[str, str] = field(default_factory=dict)
+    tracks: Path | None = None
+    queries: Path | None = None
+    exclude: Path | None = None
+    only: Path | None = None
 
     @property
     def have(self) -> set[str]:
@@ -56,6 +62,17 @@ class Inputs:
 
 
 def find_inputs(config: dict[str, Any]) -> Inputs:
+    inputs, paths = _source_inputs(config), dict[str, Any]()
+    for key in NIGHTLY_PATH_KEYS:
+        block, _, name = key.rpartition(".")
+        if value := (config[block] if block else config)[name]:
+            paths[name] = _existing(key, value, absolute(config["crawl_dir"]))
+    if "tracks" in paths and inputs.kind == "stored":
+        raise InputError("rebuild=true reads only what the results folder holds; leave out tracks")
+    return replace(inputs, **paths)
+
+
+def _source_inputs(config: dict[str, Any]) -> Inputs:
     crawl_dir, targets = absolute(config["crawl_dir"]), named_targets()
     named = {key: config[key] for key in PATH_KEYS if config[key] is not None}
     for key, value in (named | {"results": config["results"] or ""}).items():
@@ -116,6 +133,7 @@ def _stored_inputs(results: str | None, named: dict[str, str]) -> Inputs:
     if results is None:
         raise InputError("rebuild=true needs the folder to rebuild: add results=FOLDER to --config")
     layout = Layout(_without_braces(Path(results).expanduser()))
+    served.restore_corpus(layout.root)
     if not layout.corpus().is_dir():
         raise InputError(f"results={results} holds no corpus to rebuild from; name the playlists in place of rebuild")
     # Imported here so that other sources start without polars.

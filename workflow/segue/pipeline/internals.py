@@ -121,9 +121,22 @@ class Snakemake:
         """After the last rule: stamp each of segue's rules, and tell `run` when the jobs begin and end."""
         if self.imported:
             self._workflow.default_target = self._importers_target
+        self._end_with(run)
         planners = {rule: _planner(name, rule, run.results) for name, rule in self.script_rules().items()}
         for rule, plan in planners.items():
             self._stamp(rule, plan, on_planning=lambda: self._watch(run, planners))
+
+    def _end_with(self, run: "Run") -> None:
+        """Snakemake calls no handler if there is nothing to be done, so this goes around the whole execution."""
+        workflow, execute = self._workflow, self._workflow.execute
+
+        def execute_and_end(*arguments: Any, **options: Any) -> None:
+            execute(*arguments, **options)
+            if self._watching and workflow.is_main_process and not workflow.dryrun:
+                with plain_errors():
+                    run.succeed()
+
+        workflow.execute = execute_and_end
 
     def _stamp(self, rule: Any, plan: Callable[[Any], PlannedJob], on_planning: Callable[[], None]) -> None:
         from snakemake.io import ancient
@@ -160,6 +173,7 @@ class Snakemake:
                     planners[job.rule](job.wildcards).record_as_finished(list(map(Path, job.output)))
 
         def explain_failures() -> None:
+            run.fail()
             for job in sorted(workflow.scheduler.failed, key=lambda job: job.jobid):
                 if job.rule in planners:
                     run.explain_failure(job.name, Path(job.log[0]), job.is_local)

@@ -8,12 +8,13 @@ from typing import Any
 from segue.errors import InputError
 from segue.hashing import module_files
 from segue.pipeline.folder import written_paths
-from segue.pipeline.inputs import PATH_KEYS, Inputs
+from segue.pipeline.inputs import NIGHTLY_PATH_KEYS, PATH_KEYS, Inputs
 from segue.sources.slices import list_files
 
 # Every config key that names a file or folder of the user's. A star stands for any name.
 USER_PATH_KEYS = (
     *PATH_KEYS,
+    *NIGHTLY_PATH_KEYS,
     *("outside.*.file", "discover.genres.parents", "crawl_dir", "crawl.terms", "crawl.login_file"),
 )
 

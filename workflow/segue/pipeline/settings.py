@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from segue.embeddings.settings import Discover
+from segue.recommending.settings import Recommend
 from segue.settings import Amount, BaseSettings, Count, Whole
 from segue.sources.spotify.settings import Settings as Crawl
 from segue.sources.tables.settings import ReadSettings
@@ -75,6 +76,10 @@ class Config(ReadSettings):
     """The MPD's zip, a folder of slices, a table, a Parquet folder or a crawl. Unset: generated demo data."""
     challenge: str | None = None
     """The challenge set, as JSON or its zip. Without it, all but the submissions is built."""
+    queries: str | None = None
+    """A table of playlists for the target `recommend`. Unset: every playlist of the corpus."""
+    tracks: str | None = None
+    """An optional catalogue: a table of tracks, which can be recommended before any playlist holds them."""
     audio_features: str | None = None
     """An optional table of the tracks' audio features."""
     artist_genres: str | None = None
@@ -83,16 +88,20 @@ class Config(ReadSettings):
     """The output folder. Unset: results/demo, or results/NAME after the playlists."""
     replace: bool = False
     """Allow a results folder that was built from other playlists to be rebuilt from these."""
+    refresh: bool = False
+    """Take newer playlists, under any name, and keep the results folder's trained weights and their settings."""
     rebuild: bool = False
     """Work from the corpus that the results folder holds, without the files that it was read from."""
     team: Team = Team()
     """The first line of a submission."""
+    recommend: Recommend = Recommend()
+    """The lists that the target `recommend` writes: see docs/nightly.md."""
     threads: Count = 16
     """The most threads that one job takes."""
     slices_per_batch: Count = 25
     """Slices that one ingestion job reads. It changes no result."""
     shards: Count = 1
-    """Jobs that share one ranking. It changes no result."""
+    """Jobs that share one ranking, or one table of recommendations. It changes no result."""
     methods: dict[str, dict[str, Any]] = {}
     """The first paper's methods have what its team submitted; presets/paper.yaml has the equations as printed."""
     samples: Samples = Samples()

@@ -11,7 +11,7 @@ import polars as pl
 from segue.data.corpus import Corpus
 from segue.data.rows import Ints
 from segue.sources.exports import NOT_UNDERSTOOD, Export, Skipped, Wanted
-from segue.sources.keys import SPOTIFY_ID
+from segue.sources.keys import SPOTIFY_ID, bare_id
 from segue.sources.song_finder import SongFinder
 
 SPOTIFY_TRACK = re.compile(f"(?:spotify:track:)?{SPOTIFY_ID}")
@@ -56,7 +56,7 @@ class Matcher:
 
     def match(self, export: Export) -> Matches:
         wanted = export.tracks
-        by_id = self._by_id(pl.Series([each.uri for each in wanted], dtype=pl.String))
+        by_id = self.by_id(pl.Series([each.uri for each in wanted], dtype=pl.String))
         by_name = self._songs.find({place: each for place, each in enumerate(wanted) if by_id[place] < 0})
         seeds, unused, artists, near_misses = [], list(export.skipped), [], []
         for place, each in enumerate(wanted):
@@ -77,12 +77,13 @@ class Matcher:
             return False
         return bool(SPOTIFY_TRACK.fullmatch(self.corpus.track_uris[0]))
 
-    def _by_id(self, uris: pl.Series) -> Ints:
-        """A corpus's tracks are sorted by URI. One from a table may hold Spotify's ids bare."""
+    def by_id(self, uris: pl.Series) -> Ints:
+        """Each track, or -1. A corpus's tracks are sorted by URI. One from a table may hold Spotify's ids bare."""
         tracks = np.full(len(uris), -1)
         if uris.count():
             known = self.corpus.track_uris
-            for ids in (uris.str.strip_prefix("spotify:track:"), uris):
+            bare = pl.select(bare_id(pl.lit(uris), "track")).to_series()
+            for ids in (bare, "spotify:track:" + bare, uris):
                 places = known.search_sorted(ids.fill_null("")).clip(upper_bound=len(known) - 1)
                 tracks = np.where(known.gather(places).eq_missing(ids).to_numpy(), places.to_numpy(), tracks)
         return tracks

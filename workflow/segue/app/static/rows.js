@@ -5,23 +5,23 @@ import { add } from "./playlist.js";
 import { empty, load } from "./server.js";
 
 export function trackRow(track) {
-  const details = [track.artist, track.album];
+  const details = [track.artist, track.album, track.reason];
   return row({ name: nameOf(track), details, uri: track.uri, action: "Add", act: () => add([track]) });
 }
 
-export function playlistRow({ id, pid, title, artists, length, similarity }) {
+export function playlistRow({ id, pid, title, artists, length, similarity }, version) {
   const name = title ?? `Playlist ${pid}`;
   const alike = similarity !== undefined && `${Math.round(100 * Math.max(0, similarity))}% alike`;
-  const act = () => lookInside(id, name);
+  const act = () => lookInside(id, name, version);
   return row({ name, details: [alike, counted(length, "song"), artists], action: "Look inside", act });
 }
 
-function lookInside(id, name) {
+function lookInside(id, name, version) {
   $("look-heading").textContent = name;
   $("add-all").disabled = true;
   empty("inside", "");
   $("look").showModal();
-  load("inside", `playlists/${id}`, {}, ({ tracks }) => {
+  load("inside", `playlists/${id}?${new URLSearchParams({ version })}`, {}, ({ tracks }) => {
     fill("inside", tracks.map(trackRow));
     Object.assign($("add-all"), { disabled: false, onclick: () => add(tracks) });
   });

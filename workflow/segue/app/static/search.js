@@ -13,9 +13,9 @@ function search(n = FIRST) {
   $("query").placeholder = kind === "tracks" ? "Song or artist" : "Playlist title";
   if (n === FIRST) $("more").hidden = true;
   if (!query) return empty("found", "");
-  load("found", `${kind}?${new URLSearchParams({ q: query, n })}`, {}, ({ [kind]: found, total, corrected }) => {
+  load("found", `${kind}?${new URLSearchParams({ q: query, n })}`, {}, ({ [kind]: found, total, corrected, version }) => {
     const shown = $("found").children.length;
-    fill("found", found.map(toRow));
+    fill("found", found.map((each) => toRow(each, version)));
     if (n === FIRST) $("found").scrollTop = 0;
     else $("found").children[shown]?.querySelector("button").focus();
     const part = found.length < total ? `The first ${found.length} of ` : "";

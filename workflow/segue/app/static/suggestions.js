@@ -22,7 +22,7 @@ function suggest() {
   ]) {
     if (nothing || $(pane).closest("[hidden]")) empty(pane, "Nothing yet: your playlist is empty.");
     else load(pane, path, json(question(n)), (found) => {
-      fill(pane, found[pane].map(toRow));
+      fill(pane, found[pane].map((each) => toRow(each, found.version)));
       say(pane, found.notes.join(" "));
     });
   }

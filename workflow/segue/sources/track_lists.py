@@ -1,0 +1,116 @@
+"""Tracks without playlists: a catalogue, or the list of a rule. And finding a table's tracks in a corpus."""
+
+import logging
+from collections.abc import Iterable, Mapping
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from segue.data.corpus import Corpus, numbers
+from segue.data.rows import Ints
+from segue.errors import InputError
+from segue.sources.exports import Export, Wanted
+from segue.sources.exports.pasted import check_pasted, pasted
+from segue.sources.matching import Matcher
+from segue.sources.tables.decoding import Decoder
+from segue.sources.tables.guessing import known_headers
+from segue.sources.tables.header import column_key
+from segue.sources.tables.playlists import read_playlists
+from segue.sources.tables.settings import DEFAULTS, UNREAD, Columns, ReadSettings
+from segue.sources.tables.table import Table, explained
+
+log = logging.getLogger(__name__)
+
+OF_PLAYLISTS = ("playlist", "title", "position", "user", "followers", "added_at", "modified_at")
+BLOCK_BYTES = 2**24
+
+
+def read_tracks(source: Any, settings: ReadSettings = DEFAULTS, columns: Mapping[str, str] = {}) -> pl.DataFrame:
+    """A table's distinct tracks, as a part has them. `columns` are the headers of the playlists' table."""
+    unread = settings.model_copy(update={"columns": Columns(**dict.fromkeys(OF_PLAYLISTS, UNREAD))})
+    return read_playlists(source, with_columns(unread, columns, source), partial=True).tracks
+
+
+def read_catalogue(source: Any, settings: ReadSettings) -> pl.DataFrame | None:
+    """The table that `tracks=` names, if any, read with the settings of the playlists' table."""
+    if source is None:
+        return None
+    return read_tracks(source, settings, settings.columns.model_dump(exclude_none=True))
+
+
+def with_columns(settings: ReadSettings, columns: Mapping[str, str], source: Any) -> ReadSettings:
+    """With those of the corpus's `columns` that this table has too, unless the settings name others."""
+    if not columns:
+        return settings
+    given = settings.columns.model_dump(exclude_none=True)
+    every = settings.model_copy(update={"columns": Columns(**{**columns, **given})})
+    headers = {*Table.open(source, known_headers(every), every).header.keys, UNREAD}
+    shared = {key: header for key, header in columns.items() if column_key(header) in headers}
+    return settings.model_copy(update={"columns": Columns(**shared | given)})
+
+
+def matched(tracks: pl.DataFrame, corpus: Corpus) -> tuple[Ints, Ints]:
+    """The corpus's track and artist for each track, or -1. An unknown id is matched by name, as in the commands."""
+    ids = corpus.track_ids(tracks["track_uri"])
+    credits = tracks.lazy().select(uri="artist_uri").join(corpus.artists, "uri", "left", maintain_order="left")
+    artists = numbers(credits, "artist", missing=-1)
+    # A song without a name still has an artist to look for.
+    title = pl.coalesce("track_name", "track_uri").alias("title")
+    names = tracks.select("track_uri", "artist_name", title, "album_name").with_row_index().filter(ids < 0)
+    matches = Matcher(corpus).match(Export(None, [Wanted(row, "", *facts) for row, *facts in names.iter_rows()], []))
+    for match, artist in zip(matches.seeds, matches.artists, strict=True):
+        ids[match.wanted.line] = match.track
+        if artists[match.wanted.line] < 0:
+            artists[match.wanted.line] = artist
+    if named := sum(match.by_name for match in matches.found):
+        log.warning("%d tracks whose ids the corpus lacks were matched by name", named)
+    return ids, artists
+
+
+def listed_tracks(key: str, source: Any, corpus: Corpus, columns: Mapping[str, str] = {}) -> Ints | None:
+    """The corpus's tracks that the rule `key` lists: as ids, in a frame, or in a file."""
+    if source is None:
+        return None
+    if isinstance(source, str | PathLike):
+        found = _in_file(key, Path(source).expanduser(), corpus, columns)
+    elif hasattr(source, "columns"):
+        found = matched(read_tracks(source, columns=columns), corpus)[0] if len(source) else np.empty(0, np.int32)
+    else:
+        ids = _as_series(key, source)
+        if ids.dtype == pl.String or ids.dtype.is_integer() or not len(ids):
+            found = Matcher(corpus).by_id(ids.cast(pl.String).str.strip_chars())
+        else:
+            found = matched(read_tracks(ids.to_frame("track_id")), corpus)[0]
+    if unknown := np.count_nonzero(found < 0):
+        log.warning("%s: %d of its %d tracks are not in the corpus", key, unknown, len(found))
+    return found[found >= 0]
+
+
+def _as_series(key: str, ids: Any) -> pl.Series:
+    if not isinstance(ids, Iterable) or isinstance(ids, bytes):
+        raise InputError(f"{key} takes a list of track ids, a frame or a file, not {ids!r}")
+    return (ids if isinstance(ids, pl.Series) else pl.Series(list(ids), strict=False)).drop_nulls()
+
+
+def _in_file(key: str, file: Path, corpus: Corpus, columns: Mapping[str, str]) -> Ints:
+    """A text file whose first row names no column is a list of lines. It may be empty, as a day's takedowns are."""
+    if not file.exists():
+        raise InputError(f"{key}: there is no file {file}; give a file, or a list of ids")
+    if file.is_file() and file.stat().st_size < BLOCK_BYTES // 2**16 and not file.read_bytes().strip():
+        return np.empty(0, np.int32)
+    aliases = known_headers(ReadSettings(columns=Columns(**columns)))
+    table = Table.open(file, aliases)
+    known = {column_key(name) for names in aliases.values() for name in names}
+    if not table.header.separator or known.intersection(table.header.keys):
+        has_rows = any(map(len, table.sample()))
+        return matched(read_tracks(file, columns=columns), corpus)[0] if has_rows else np.empty(0, np.int32)
+    with explained(str(file)), file.open("rb") as stream:
+        text = b"".join(Decoder(str(file), settable=False).blocks(stream, BLOCK_BYTES)).decode()
+    check_pasted(text, str(file))
+    lines = list(pasted(text))
+    wanted = [line for line in lines if isinstance(line, Wanted)]
+    found = Matcher(corpus).match(Export(None, wanted, [])).tracks
+    return np.concatenate([found, np.full(len(lines) - len(found), -1, np.int32)])
