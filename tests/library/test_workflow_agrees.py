@@ -53,5 +53,5 @@ def test_the_library_gives_the_lists_of_the_submission(folder, own_module, name)
         segue.fit(PLAYLISTS, METHODS[name], methods=SETTINGS),
         segue.load(folder / "out", name, trust="mymodel"),
     ):
-        table = model.recommend(folder / "challenge.json", 500)
+        table = model.recommend(folder / "challenge.json", 500, other_versions=True)
         assert dict(table.group_by("playlist_id").agg("track_id").iter_rows()) == submitted

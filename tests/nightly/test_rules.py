@@ -60,7 +60,7 @@ def test_the_lists_are_the_whole_ranking_filtered_by_hand(model, seed, monkeypat
 
 
 def test_a_hybrid_stays_full_with_one_percent_allowed_and_says_when_it_cannot(caplog):
-    model = segue.fit(PLAYLISTS, "weighted_tracks", weights={"als_mf": 0})
+    model = segue.fit(PLAYLISTS, "weighted_tracks", weights={"idf_knn": 0.6, "item_cf": 0.4})
     only = PLAYLISTS["track_id"].unique().sort().tail(6)
     assert lists_of(model.recommend(QUERIES, n=5, only=only)).keys() == set(QUERIES["playlist_id"])
     assert len(model.recommend(QUERIES, n=5, only=only)) == 15

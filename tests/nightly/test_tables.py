@@ -60,9 +60,14 @@ def test_a_catalogue_that_nothing_links_to_the_playlists_is_refused():
         segue.fit(PLAYLISTS.select("playlist_id", "track_id"), "popularity", tracks=pl.DataFrame({"track_id": ["x"]}))
 
 
+def test_a_catalogue_without_the_playlists_ids_is_refused():
+    with pytest.raises(segue.InputError, match="tracks= has no column of track ids"):
+        segue.fit(PLAYLISTS, "popularity", tracks=PLAYLISTS.select("track_name", "artist_name"))
+
+
 def test_a_refreshed_hybrid_of_neighbours_is_the_one_fitted_anew(tmp_path):
     today = table_of([*LISTS, [700, 701, *LISTS[0]]], [*TITLES, "new"])
-    settings = {"weights": {"als_mf": 0}, "methods": {"idf_knn": {"neighbours": 7}}}
+    settings = {"weights": {"idf_knn": 0.6, "item_cf": 0.4}, "methods": {"idf_knn": {"neighbours": 7}}}
     segue.fit(PLAYLISTS, "weighted_tracks", **settings).save(tmp_path / "model")
     refreshed = segue.load(tmp_path / "model").refreshed(today)
     assert refreshed.recommend(QUERIES).equals(segue.fit(today, "weighted_tracks", **settings).recommend(QUERIES))

@@ -10,6 +10,9 @@ NAMED_BY = {"artist_uri": ["artist_name"], "album_uri": ["artist_uri", "artist_n
 
 def with_catalogue(held: pl.DataFrame, catalogue: pl.DataFrame) -> pl.DataFrame:
     """The held tracks in their order, with their gaps filled, and then the catalogue's others, marked as `new`."""
+    if _has_only_names(catalogue) != _has_only_names(held):
+        lacking = "tracks=" if _has_only_names(catalogue) else "the playlists' table"
+        raise InputError(f"{lacking} has no column of track ids, and the other table has one; give both the same ids")
     new = catalogue.join(held, "track_uri", "anti", maintain_order="left")
     theirs = held.select("track_uri").join(catalogue, "track_uri", "left", maintain_order="left")
     filled = held.with_columns(held[name].fill_null(theirs[name]) for name in held.columns)
@@ -25,6 +28,12 @@ def with_catalogue(held: pl.DataFrame, catalogue: pl.DataFrame) -> pl.DataFrame:
         if 0 < tracks[uri].null_count() < len(tracks):
             tracks = tracks.with_columns(pl.coalesce(uri, pl.when(pl.col(names[-1]).is_not_null()).then(sole)))
     return tracks
+
+
+def _has_only_names(tracks: pl.DataFrame) -> bool:
+    """A table without ids gets ids of the form "artist - title"."""
+    made_up = pl.col("track_uri").eq_missing(pl.concat_str("artist_name", "track_name", separator=" - "))
+    return bool(tracks.select(made_up.mean() > 0.5).item())
 
 
 def _has_artists(tracks: pl.DataFrame) -> bool:

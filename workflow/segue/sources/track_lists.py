@@ -15,6 +15,7 @@ from segue.errors import InputError
 from segue.sources.exports import Export, Wanted
 from segue.sources.exports.pasted import check_pasted, pasted
 from segue.sources.matching import Matcher
+from segue.sources.tables import columns as usual
 from segue.sources.tables.decoding import Decoder
 from segue.sources.tables.guessing import known_headers
 from segue.sources.tables.header import column_key
@@ -26,12 +27,20 @@ log = logging.getLogger(__name__)
 
 OF_PLAYLISTS = ("playlist", "title", "position", "user", "followers", "added_at", "modified_at")
 BLOCK_BYTES = 2**24
+# What editors leave in an empty file: line ends and byte order marks.
+BLANK, LONGEST_BLANK = b" \t\r\n\0\xef\xbb\xbf\xff\xfe", 1024
 
 
 def read_tracks(source: Any, settings: ReadSettings = DEFAULTS, columns: Mapping[str, str] = {}) -> pl.DataFrame:
     """A table's distinct tracks, as a part has them. `columns` are the headers of the playlists' table."""
     unread = settings.model_copy(update={"columns": Columns(**dict.fromkeys(OF_PLAYLISTS, UNREAD))})
-    return read_playlists(source, with_columns(unread, columns, source), partial=True).tracks
+    settings = with_columns(unread, columns, source)
+    # Where rows are tracks, a plain `id` can only be theirs.
+    keys = Table.open(source, known_headers(settings), settings).header.keys
+    ids = {column_key(name) for name in usual.COLUMNS["track"] if name not in usual.VAGUE_TRACKS}
+    if ids.isdisjoint(keys):
+        settings = with_columns(settings, {"track": "id"}, source)
+    return read_playlists(source, settings, partial=True).tracks
 
 
 def read_catalogue(source: Any, settings: ReadSettings) -> pl.DataFrame | None:
@@ -99,11 +108,11 @@ def _in_file(key: str, file: Path, corpus: Corpus, columns: Mapping[str, str]) -
     """A text file whose first row names no column is a list of lines. It may be empty, as a day's takedowns are."""
     if not file.exists():
         raise InputError(f"{key}: there is no file {file}; give a file, or a list of ids")
-    if file.is_file() and file.stat().st_size < BLOCK_BYTES // 2**16 and not file.read_bytes().strip():
+    if file.is_file() and file.stat().st_size <= LONGEST_BLANK and not file.read_bytes().strip(BLANK):
         return np.empty(0, np.int32)
     aliases = known_headers(ReadSettings(columns=Columns(**columns)))
     table = Table.open(file, aliases)
-    known = {column_key(name) for names in aliases.values() for name in names}
+    known = {"id", *(column_key(name) for names in aliases.values() for name in names)}
     if not table.header.separator or known.intersection(table.header.keys):
         has_rows = any(map(len, table.sample()))
         return matched(read_tracks(file, columns=columns), corpus)[0] if has_rows else np.empty(0, np.int32)
