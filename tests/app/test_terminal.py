@@ -65,8 +65,8 @@ def test_the_method_is_told_what_a_challenge_set_tells(segue, client, own_result
         json.dumps({"playlists": [playlist | {"tracks": list(map(entry, tracks, positions))}]})
     )
     expected = read_challenge(tmp_path / "c.json", recommender.load(own_results).corpus)
-    seen, rank = [], recommender.Recommender.rank
-    monkeypatch.setattr(recommender.Recommender, "rank", lambda *given: seen.append(given[1]) or rank(*given))
+    seen, suggest = [], recommender.Recommender.suggest
+    monkeypatch.setattr(recommender.Recommender, "suggest", lambda *given: seen.append(given[1]) or suggest(*given))
 
     text = "\n".join(map(uri, tracks))
     segue("continue", "-", "--title", "gym", "--length", 60, "--positions", "40,2,7", stdin=text)

@@ -24,7 +24,7 @@ def test_a_hand_worked_table_in_the_users_own_ids():
     table = segue.fit(playlists, "popularity").recommend(
         pl.DataFrame({"playlist_id": ["b", "a"], "track_id": [9, 10]}), 1
     )
-    assert table.columns == ["playlist_id", "rank", "track_id", "score", "track_name", "artist_name", "album_name"]
+    assert " ".join(table.columns) == "playlist_id rank track_id score track_name artist_name album_name reason"
     assert table.rows() == [("b", 1, 10, 3.0, "Song 10", None, None), ("a", 1, 9, 2.0, "Song 9", None, None)]
 
 
@@ -65,11 +65,12 @@ def test_ids_keep_their_type(kind):
 
 
 def test_without_queries_each_playlist_of_the_corpus_is_continued_whatever_the_batch(model, monkeypatch):
-    expected = model.recommend(PLAYLISTS, 5).sort("playlist_id", "rank")
+    own, given = model.recommend(n=5), model.recommend(PLAYLISTS, 5)
     monkeypatch.setattr("segue.recommender.BATCH", 64)
     assert [len(table) for table in model.recommend_in_batches(n=5)] == [320, 320, 110]
-    assert_frame_equal(model.recommend(n=5), expected)
-    assert_frame_equal(model.recommend(PLAYLISTS, 5).sort("playlist_id", "rank"), expected)
+    assert_frame_equal(model.recommend(n=5), own)
+    assert_frame_equal(model.recommend(PLAYLISTS, 5), given)
+    assert own["playlist_id"].equals(given["playlist_id"].sort())
 
 
 def test_a_list_ends_where_the_corpus_has_no_more(model):

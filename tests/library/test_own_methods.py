@@ -117,4 +117,5 @@ def test_a_users_hybrid_declares_its_parts(own_module, model):
     own_module(manual_example("class FirstPart"))
     hybrid = segue.fit(PLAYLISTS, "mymodel:FirstPart", parts=["item_cf", "s_knn"])
     assert set(hybrid.stored) == {"mymodel.FirstPart", "item_cf", "s_knn"}
-    assert_frame_equal(hybrid.recommend(QUERIES), segue.fit(PLAYLISTS, "item_cf").recommend(QUERIES))
+    part = segue.fit(PLAYLISTS, "item_cf")
+    assert_frame_equal(hybrid.recommend(QUERIES).drop("reason"), part.recommend(QUERIES).drop("reason"))

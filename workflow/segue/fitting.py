@@ -41,6 +41,9 @@ def fit(
     # The name becomes that of a folder when the model is saved.
     name = method.replace(":", ".")
     known = configured(methods or {})
+    # `switch` has a setting of this name, for its part that ranks by tracks.
+    if isinstance(tracks, str) and tracks in known and "tracks" in method_named(method, known).settings:
+        settings["tracks"], tracks = tracks, None
     known[name] = method_named(method, known).with_settings(settings)
     # Reading may take minutes, so what is wrong whatever the playlists hold is refused first.
     outside = {need for need, file in (("audio features", audio_features), ("artist genres", artist_genres)) if file}
