@@ -25,7 +25,10 @@ def test_a_hand_worked_table_in_the_users_own_ids():
         pl.DataFrame({"playlist_id": ["b", "a"], "track_id": [9, 10]}), 1
     )
     assert " ".join(table.columns) == "playlist_id rank track_id score track_name artist_name album_name reason"
-    assert table.rows() == [("b", 1, 10, 3.0, "Song 10", None, None), ("a", 1, 9, 2.0, "Song 9", None, None)]
+    assert table.drop("reason").rows() == [
+        ("b", 1, 10, 3.0, "Song 10", None, None),
+        ("a", 1, 9, 2.0, "Song 9", None, None),
+    ]
 
 
 @pytest.mark.parametrize("method", FITTABLE)
