@@ -202,16 +202,17 @@ methods:
     queries: 40000
     # With fewer playlists to train on, the candidates are ranked by a fixed blend. (at least 20)
     fewest_playlists: 300
-    # Networks that the signal `neural` averages. Each goes without its own part of the training playlists. (at least 1)
+    # Networks that the signal `neural` averages; 0 leaves it out. Each lacks a part of the training playlists. (at
+    # least 0)
     networks: 2
     # Playlists with more followers are unlike users' own, and count for less. Unset: samples.most_followers.
     most_followers: null
     # The width of the scorer. (at least 2)
     units: 96
     # Passes over the training queries. (at least 1)
-    epochs: 4
+    epochs: 6
     # The largest step size. (above 0)
-    learning_rate: 0.003
+    learning_rate: 0.005
     # AdamW's weight decay. (at least 0)
     weight_decay: 0.05
     # Lifts the best track of each likely artist; 0 ranks by a track's own probability. (at least 0)
@@ -251,16 +252,17 @@ methods:
     queries: 40000
     # With fewer playlists to train on, the candidates are ranked by a fixed blend. (at least 20)
     fewest_playlists: 300
-    # Networks that the signal `neural` averages. Each goes without its own part of the training playlists. (at least 1)
+    # Networks that the signal `neural` averages; 0 leaves it out. Each lacks a part of the training playlists. (at
+    # least 0)
     networks: 2
     # Playlists with more followers are unlike users' own, and count for less. Unset: samples.most_followers.
     most_followers: null
     # The width of the scorer. (at least 2)
     units: 96
     # Passes over the training queries. (at least 1)
-    epochs: 4
+    epochs: 6
     # The largest step size. (above 0)
-    learning_rate: 0.003
+    learning_rate: 0.005
     # AdamW's weight decay. (at least 0)
     weight_decay: 0.05
     # Lifts the best track of each likely artist; 0 ranks by a track's own probability. (at least 0)

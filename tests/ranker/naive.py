@@ -119,7 +119,7 @@ class Naive:
             self.tally("squared", lambda p: self.similarity[p] ** 2)
             | self.tally("fourth_power", lambda p: self.similarity[p] ** 4)
             | self.tally("ordinary", lambda p: self.similarity[p] ** 2 * self.ordinary[p], True)
-            | {"artist_support": supported(self.artist), "album_support": supported(self.album)}
+            | {"artist_support": supported(self.artist)}
             | {"offers": lambda t: amount(self.offers[t])}
         )
 
@@ -237,14 +237,10 @@ class Naive:
             "artist_ordinary_playlists": lambda t: sum(self.ordinary[p] for p in artist_holders(t)),
             "artist_entries": lambda t: sum(self.n[other] for other in siblings(t, self.artist)),
             "artist_tracks": lambda t: len(siblings(t, self.artist)),
-            "album_entries": lambda t: sum(self.n[other] for other in siblings(t, self.album)),
-            "album_tracks": lambda t: len(siblings(t, self.album)),
         }
         return self.facts({name: lambda t, count=count: log1p(count(t)) for name, count in counts.items()})
 
     def habits_signal(self):
-        durations = self.corpus.tracks.collect()["duration_ms"]
-
         def lists(t):
             return [self.lists[p] for p in self.holders(t)]
 
@@ -253,7 +249,6 @@ class Naive:
 
         return self.facts(
             {
-                "duration": lambda t: log1p(min(durations[t] / 10_000, 100)),
                 "playlist_length": lambda t: log1p(fmean([*map(len, lists(t))] or [0])),
                 "place": lambda t: sum((each.index(t) + 0.5) / len(each) - 0.5 for each in lists(t)) / (self.n[t] + 1),
                 "alone": lambda t: log((alone(t) + 0.3) / (self.n[t] + 0.5)),

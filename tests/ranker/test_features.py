@@ -28,7 +28,7 @@ CORPUS = corpus_of(
     modified_at=RNG.integers(300, size=522),
 ).without(np.array([521]))
 NEW = np.arange(CORPUS.sequences.width) % 5 == 2
-CORPUS = replace(CORPUS, tracks=CORPUS.tracks.with_columns(duration_ms=pl.col("track") * 3000, new=pl.Series(NEW)))
+CORPUS = replace(CORPUS, tracks=CORPUS.tracks.with_columns(new=pl.Series(NEW)))
 CORPUS = CORPUS.with_sequences(CORPUS.playlists, CORPUS.sequences.keep(~NEW[CORPUS.sequences.ids]))
 TABLES = {
     "audio_features": pl.DataFrame(

@@ -45,8 +45,10 @@ class Vocabulary(NamedTuple):
 
 def _terms(texts: pl.Series, unit: Unit) -> tuple[Ints, Ints]:
     """How many terms each text has, and their codes. Texts are padded, so that one emoji is a trigram too."""
+    if not texts.count():
+        return np.zeros(len(texts), np.int64), np.empty(0, np.int64)
     words = text.words(pl.col("text").str.slice(0, LONGEST_TEXT)).list.join(" ").fill_null("")
-    padded = pl.DataFrame({"text": texts.cast(pl.String)}).select(" " + words + " ").to_series()
+    padded = pl.DataFrame({"text": texts}).select(" " + words + " ").to_series()
     letters = np.frombuffer(padded.str.join().item().encode("utf-32-le"), np.uint32).astype(np.int32)
     return _codes(padded.str.len_chars().to_numpy().astype(np.int64), letters, unit == "words")
 

@@ -12,7 +12,7 @@ from segue.ranker.settings import RankerSettings
 FOLD_SHARE = 0.05
 # The share of the playlists that one network may go without. A small corpus is cut further, but never beyond half.
 WITHHELD_SHARE, MOST_WITHHELD = 1 / 3, 0.5
-# More playlists than this takes would teach the scorer little more, and would be lost to the networks.
+# More playlists than this takes would teach the scorer little more, but would cost more folds and be lost to the networks.
 QUERIES_PER_PLAYLIST = 3
 # At most this share of the masks imitates the challenge's categories. The others follow the corpus's own lengths.
 CHALLENGE_SHARE = 0.8
@@ -79,13 +79,13 @@ def _training_playlists(lengths: Ints, is_ordinary: Flags, settings: RankerSetti
     """In a random order, the ordinary ones first."""
     playlists = rng.permutation(np.flatnonzero(lengths > 1))
     usual, followed = playlists[is_ordinary[playlists]], playlists[~is_ordinary[playlists]]
-    if not (networks := settings.network_count):
-        return np.concatenate([usual, followed])[: settings.queries]
-    wanted = min(int(networks * WITHHELD_SHARE * len(playlists)), settings.queries // QUERIES_PER_PLAYLIST)
+    wanted, most_usual = settings.queries // QUERIES_PER_PLAYLIST, len(usual)
+    if networks := settings.network_count:
+        wanted = min(wanted, int(networks * WITHHELD_SHARE * len(playlists)))
+        # Each network must be left enough ordinary playlists too.
+        most_usual = int(networks * MOST_WITHHELD * len(usual))
     wanted = max(wanted, settings.fewest_playlists)
-    # Each network must be left enough ordinary playlists too.
-    most_usual = max(int(networks * MOST_WITHHELD * len(usual)), wanted - len(followed))
-    return np.concatenate([usual[:most_usual], followed])[:wanted]
+    return np.concatenate([usual[: max(most_usual, wanted - len(followed))], followed])[:wanted]
 
 
 def _as_in_challenge(

@@ -30,15 +30,15 @@ class RankerSettings(BaseSettings):
     """Queries to train on, if the corpus gives so many."""
     fewest_playlists: Annotated[int, Field(ge=20)] = 300
     """With fewer playlists to train on, the candidates are ranked by a fixed blend."""
-    networks: Count = 2
-    """Networks that the signal `neural` averages. Each goes without its own part of the training playlists."""
+    networks: Whole = 2
+    """Networks that the signal `neural` averages; 0 leaves it out. Each lacks a part of the training playlists."""
     most_followers: Whole | None = None
     """Playlists with more followers are unlike users' own, and count for less. Unset: samples.most_followers."""
     units: Annotated[int, Field(ge=2)] = 96
     """The width of the scorer."""
-    epochs: Count = 4
+    epochs: Count = 6
     """Passes over the training queries."""
-    learning_rate: Positive = 0.003
+    learning_rate: Positive = 0.005
     """The largest step size."""
     weight_decay: Amount = 0.05
     """AdamW's weight decay."""

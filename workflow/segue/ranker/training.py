@@ -9,7 +9,7 @@ from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
 from torch.nn.functional import softplus
 
-from segue.data.rows import Flags, Floats
+from segue.data.rows import Floats, Ints
 from segue.devices import one_thread, product_type
 from segue.models.layers import Layer, converted, parameters
 from segue.progress import progress
@@ -29,82 +29,93 @@ MARGIN = 3.0
 PROBABILITY_LOSS, ARTIST_LOSS = 0.1, 0.1
 # Means and spreads are taken over about so many queries.
 SAMPLE = 2000
+# A feature that varies by less than the first is constant. The second keeps a nearly constant one from being blown up.
+CONSTANT_SPREAD, LEAST_SPREAD = 1e-4, 1e-2
 WARM_UP_SHARE, FEWEST_STEPS = 0.1, 20
 
 
 class Scaler:
-    """Standardises features, and blanks those that are constant or that belong to the `dropped` signals."""
+    """Standardises features, and leaves out those that are constant or that belong to the `dropped` signals."""
 
     def __init__(self, sample: Floats, names: list[str], dropped: Collection[str]) -> None:
         spread = sample.std(axis=0, dtype=np.float64)
-        self.used: Flags = (spread > 1e-4) & np.array([name.partition(".")[0] not in dropped for name in names], bool)
-        self.names = [name for name, used in zip(names, self.used, strict=True) if used]
-        self.mean = torch.from_numpy(sample.mean(axis=0, dtype=np.float64)).float()
-        self.scale = torch.from_numpy(self.used / (spread + 1e-2)).float()
+        wanted = np.array([name.partition(".")[0] not in dropped for name in names], bool)
+        (self.used,) = np.nonzero(wanted & (spread > CONSTANT_SPREAD))
+        self.names = [names[place] for place in self.used]
+        self.mean = sample.mean(axis=0, dtype=np.float64)[self.used].astype(np.float32)
+        self.scale = (1 / (spread[self.used] + LEAST_SPREAD)).astype(np.float32)
 
-    def __call__(self, values: Floats) -> Tensor:
-        return torch.from_numpy(values).float().sub_(self.mean).mul_(self.scale)
+    def __call__(self, values: Floats, precision: torch.dtype) -> Tensor:
+        mean, scale = torch.from_numpy(self.mean), torch.from_numpy(self.scale)
+        scaled = torch.empty((*values.shape[:-1], len(self.used)), dtype=precision)
+        for start in range(0, len(values), QUERIES_PER_STEP):
+            block = values[start : start + QUERIES_PER_STEP].take(self.used, axis=-1)
+            scaled[start : start + QUERIES_PER_STEP] = torch.from_numpy(block).float().sub_(mean).mul_(scale)
+        return scaled
 
     def absorbed(self, layer: Layer) -> Layer:
         """The layer that gives the same from the used features as they come."""
-        weights = layer.weights * self.scale.numpy()[:, None]
-        return Layer(weights[self.used], layer.bias - self.mean.numpy() @ weights)
+        weights = layer.weights * self.scale[:, None]
+        return Layer(weights, layer.bias - self.mean @ weights)
 
 
 @one_thread()
 def train(examples: Examples, settings: RankerSettings, dropped: Collection[str] = ()) -> Weights:
     rng, count = np.random.default_rng(settings.seed), len(examples)
-    sample = slice(None, None, count // SAMPLE + 1)
-    features = Scaler(examples.features[sample][examples.weights[sample] > 0], examples.candidate_features, dropped)
-    context = Scaler(examples.context, examples.query_features, dropped)
-    scorer = converted(
-        _initial_scorer(examples, settings.units, rng), lambda values: torch.tensor(values, requires_grad=True)
-    )
+    sample = examples.take(slice(None, None, count // SAMPLE + 1))
+    of_candidates = Scaler(sample.features[sample.weights > 0], examples.candidate_features, dropped)
+    of_queries = Scaler(examples.context, examples.query_features, dropped)
+    precision = product_type(torch.device("cpu"))
+    features, context = of_candidates(examples.features, precision), of_queries(examples.context, torch.float32)
+    initial = _initial_scorer(features.shape[-1], context.shape[-1], settings.units, rng)
+    scorer = converted(initial, lambda values: torch.tensor(values, requires_grad=True))
     # Much-followed playlists teach under a shift of their own, which no real query gets.
     followed = torch.zeros(settings.units, requires_grad=True)
 
     parts = count // QUERIES_PER_STEP + 1
     steps = [rows for _ in range(settings.epochs) for rows in np.array_split(rng.permutation(count), parts)]
-    rate, precision = settings.learning_rate, product_type(torch.device("cpu"))
+    rate = settings.learning_rate
     optimiser = torch.optim.AdamW([*parameters(scorer), followed], rate, weight_decay=settings.weight_decay, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(
         optimiser, rate, max(len(steps), FEWEST_STEPS), pct_start=WARM_UP_SHARE
     )
     for rows in progress(steps, "scorer"):
-        batch = examples.take(rows)
-        kept = (rng.random(batch.context.shape, np.float32) >= CONTEXT_DROPOUT) / np.float32(1 - CONTEXT_DROPOUT)
-        shifts = scorer.shifts(context(batch.context) * torch.from_numpy(kept))
-        shifts = shifts + torch.from_numpy(~batch.ordinary)[:, None] * followed
+        kept = (rng.random((len(rows), context.shape[1]), np.float32) >= CONTEXT_DROPOUT) / (1 - CONTEXT_DROPOUT)
+        shifts = scorer.shifts(context[rows] * torch.from_numpy(kept).float())
+        shifts = shifts + torch.from_numpy(~examples.ordinary[rows])[:, None] * followed
         narrow = converted(scorer, lambda values: values.to(precision))
-        logits = narrow.logits(features(batch.features).to(precision), shifts[:, None].to(precision))
+        logits = narrow.logits(features.index_select(0, torch.from_numpy(rows)), shifts[:, None].to(precision))
         optimiser.zero_grad()
-        _loss(logits.float(), batch).backward()
+        _loss(logits.float(), examples, rows).backward()
         optimiser.step()
         schedule.step()
     log.info("trained the scorer on %d queries in %d steps", count, len(steps))
     trained = converted(scorer, lambda values: values.detach().numpy())
-    trained = trained._replace(context=context.absorbed(trained.context), first=features.absorbed(trained.first))
-    return Weights(trained, features.names, context.names, feature_version())
+    trained = trained._replace(
+        context=of_queries.absorbed(trained.context), first=of_candidates.absorbed(trained.first)
+    )
+    return Weights(trained, of_candidates.names, of_queries.names, feature_version())
 
 
-def _initial_scorer(examples: Examples, units: int, rng: np.random.Generator) -> Scorer:
+def _initial_scorer(candidate_features: int, query_features: int, units: int, rng: np.random.Generator) -> Scorer:
     return Scorer(
-        context=Layer.random(len(examples.query_features), CONTEXT_UNITS, rng),
+        context=Layer.random(query_features, CONTEXT_UNITS, rng),
         shift=Layer.random(CONTEXT_UNITS, units, rng),
-        first=Layer.random(len(examples.candidate_features), units, rng),
+        first=Layer.random(candidate_features, units, rng),
         second=Layer.random(units, units // 2, rng),
         last=Layer.random(units // 2, 2, rng)._replace(bias=np.array(PRIOR_LOGITS, np.float32)),
     )
 
 
-def _loss(logits: Tensor, batch: Examples) -> Tensor:
+def _loss(logits: Tensor, examples: Examples, rows: Ints) -> Tensor:
     """Each hidden track should score above all of its query's other candidates.
 
     Two lesser losses make the logits those of probabilities, of the track and of its artist. A query's
     loss is divided by its ideal gain, so that queries count as they do in NDCG.
     """
-    relevant, artist_relevant, weights, ideal = map(
-        torch.from_numpy, (batch.relevant, batch.artist_relevant, batch.weights, batch.ideal_gain)
+    relevant, artist_relevant, weights, ideal = (
+        torch.from_numpy(values[rows])
+        for values in (examples.relevant, examples.artist_relevant, examples.weights, examples.ideal_gain)
     )
     track, artist = logits.movedim(-1, 0).contiguous()
     others = (track + (weights * ~relevant + 1e-20).log()).logsumexp(dim=1, keepdim=True)

@@ -1,6 +1,5 @@
-"""What kind of track it is, and how playlists treat it. n is the number of playlists that hold it.
+"""How playlists treat a track. n is the number of playlists that hold it.
 
-duration          ln(1 + its length in tens of seconds, up to 100)
 playlist_length   ln(1 + the mean length of its playlists)
 place             the sum of its places in them, from -0.5 to 0.5, over n + 1
 alone             ln((the sum of 1 / its artist's entries in each of them + 0.3) / (n + 0.5))
@@ -8,13 +7,11 @@ alone             ln((the sum of 1 / its artist's entries in each of them + 0.3)
 
 import numpy as np
 
-from segue.data.corpus import numbers
 from segue.data.rows import Floats
 from segue.ranker.batch import Columns
 from segue.ranker.facts import TrackFacts
 from segue.ranker.signal import Material
 
-DURATION_UNIT_MS, LONGEST_DURATION = 10_000, 100
 # A track is taken to be in half a playlist more, in which its artist has the usual number of entries.
 PRIOR_PLAYLISTS, USUAL_SHARE_OF_ARTIST = 0.5, 0.6
 
@@ -32,9 +29,6 @@ class Habits(TrackFacts):
 
         alone = totals(1 / artist_entries) + PRIOR_PLAYLISTS * USUAL_SHARE_OF_ARTIST
         return {
-            "duration": np.log1p(
-                np.clip(numbers(corpus.tracks, "duration_ms") / DURATION_UNIT_MS, 0, LONGEST_DURATION)
-            ),
             "playlist_length": np.log1p(totals(lengths) / np.maximum(counts, 1)),
             "place": totals((sequences.places.astype(np.float32) + 0.5) / lengths - 0.5) / (counts + 1),
             "alone": np.log(alone / (counts + PRIOR_PLAYLISTS)),

@@ -3,7 +3,6 @@
 squared, fourth_power   a tally of s² and of s⁴
 ordinary                a tally of s² over the neighbours that are not much-followed, also for the artist
 artist_support          the share of the best tracks' support that goes to the candidate's artist
-album_support           the same for its album
 offers                  the sum of all signals' offers for the candidate
 """
 
@@ -11,7 +10,6 @@ import numpy as np
 
 from segue.data.rows import Floats, Rows
 from segue.ranker.batch import Batch, Features, log_amount
-from segue.ranker.index import Groups
 from segue.ranker.loops import expanded, looked_up, places_in
 from segue.ranker.search import Search
 from segue.ranker.signal import Signal
@@ -36,16 +34,13 @@ class Overall(Signal):
             "fourth_power": squared**2,
             "ordinary": squared * batch.index.ordinary[batch.neighbours.ids],
         }
-        sums = {
-            "artist_support": _group_support(batch, batch.index.artists),
-            "album_support": _group_support(batch, batch.index.albums),
-            "offers": log_amount(batch.candidates.weights),
-        }
+        sums = {"artist_support": _artist_support(batch), "offers": log_amount(batch.candidates.weights)}
         return batch.tally(votes, for_artist=("ordinary",)) | Features(sums, {})
 
 
-def _group_support(batch: Batch, groups: Groups) -> Floats:
-    supported = groups.beside(batch.support)
-    sums = np.bincount(places_in(supported, supported), supported.weights * (supported.ids != groups.none))
-    own = looked_up(sums, places_in(supported, groups.beside(batch.candidates)))
+def _artist_support(batch: Batch) -> Floats:
+    artists = batch.index.artists
+    supported = artists.beside(batch.support)
+    sums = np.bincount(places_in(supported, supported), supported.weights * (supported.ids != artists.none))
+    own = looked_up(sums, places_in(supported, artists.beside(batch.candidates)))
     return batch.log_share(own, supported.sums(supported.weights))
