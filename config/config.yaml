@@ -291,16 +291,42 @@ methods:
       seed: 0
 # The local samples that methods are tuned and scored on.
 samples:
-  # Playlists of each category in LARGE1 and in LARGE2. SMALL has a tenth. (at least 1)
+  # What is hidden: parts of playlists as in the RecSys Challenge, each test playlist's last tracks, all that was
+  # added from a date on, or your own answers. See docs/evaluation.md. (challenge or last or time or own)
+  protocol: challenge
+  # Under `last`: the tracks hidden at a playlist's end, up to half of it. (at least 1)
+  last_tracks: 5
+  # Under `time`: the first day or moment of the test, such as 2024-03-01, in UTC unless it names a zone.
+  # Unset: the newest tenth of the entries is the test.
+  date: null
+  # A table of your own partial playlists to test on. With `answers`, it chooses the protocol `own`.
+  queries: null
+  # A table of the tracks that are right for each of those playlists.
+  answers: null
+  # Playlists of each of the challenge's ten categories in LARGE1 and in LARGE2. SMALL has a tenth.
+  # The other protocols draw up to ten times this number. (at least 1)
   per_category: 1000
-  # The most of the corpus that each of the two may take. (above 0, at most 0.25)
+  # The most of the corpus that each of the two may take out of training. (above 0, at most 0.25)
   largest_share: 0.05
   # Playlists with more followers are unlike users' queries, and only serve for training. (at least 0)
   most_followers: 9
   # Seeds the draw and the masks. (at least 0)
   seed: 0
-# Other systems' submissions for a local sample, to score beside the methods:
-# {mine: {sample: large2, file: mine.csv.gz}}
+# What is measured on them.
+metrics:
+  # Recall, precision, NDCG, MAP, MRR and hit rate are measured on so many of each list's first tracks.
+  cutoffs: [10, 20]
+  # What tuning seeks and the report's headline shows: ndcg (of all 500 tracks), r_precision, clicks, or one of
+  # recall, precision, ndcg, map, mrr and hit_rate with a cut-off, such as recall@20.
+  measure: ndcg
+# How the report introduces the playlists.
+report:
+  # What the report calls the playlists. Unset: the name of their file.
+  name: null
+  # A sentence or two on where they come from, for the top of the report.
+  description: null
+# Other systems' recommendations for the test sample, as a table or a submission, to score beside the methods:
+# {mine: {file: mine.csv}}
 outside: {}
 # More methods: a known one with other settings, or your own by its import path.
 # {idf_knn_500: {method: idf_knn, neighbours: 500}, mine: {method: "mymodel:ALS"}}

@@ -7,7 +7,7 @@ from scipy import stats
 
 from segue.data.rows import Rows
 from segue.evaluation.comparison import borda, differences, means
-from segue.evaluation.metrics import METRICS, accuracy, beyond_accuracy
+from segue.evaluation.metrics import METRICS, accuracy, beyond_accuracy, hit_ranks, hits, merit
 from tests.support import corpus_of
 
 ARTISTS = np.arange(1000, dtype=np.int32) // 10
@@ -35,6 +35,40 @@ def test_metrics_equal_their_definitions(seed):
     )
 
 
+# The list 0, 1, 2, ... finds three of five hidden tracks, at the ranks 2, 3 and 12.
+WORKED = {
+    "recall@3": 2 / 5,
+    "precision@3": 2 / 3,
+    "ndcg@3": (1 / log2(3) + 1 / 2) / (1 + 1 / log2(3) + 1 / 2),
+    "map@3": (1 / 2 + 2 / 3) / 5,
+    "mrr@3": 1 / 2,
+    "hit_rate@3": 1,
+    "recall@12": 3 / 5,
+    "precision@12": 3 / 12,
+    "ndcg@12": (1 / log2(3) + 1 / 2 + 1 / log2(13)) / (1 + 1 / log2(3) + 1 / 2 + 1 / log2(5) + 1 / log2(6)),
+    "map@12": (1 / 2 + 2 / 3 + 3 / 12) / 5,
+    "mrr@12": 1 / 2,
+    **{f"{name}@1": 0 for name in ("recall", "precision", "ndcg", "map", "mrr", "hit_rate")},
+}
+
+
+def test_metrics_at_a_cutoff_as_worked_by_hand():
+    # The corpus lacks the hidden track 1000.
+    row = accuracy(IN_ORDER, Rows.of([5], [11, 1, 1000, 2, 700], 1001), ARTISTS, [1, 3, 12]).row(0, named=True)
+    assert {name: row[name] for name in WORKED} == pytest.approx(WORKED)
+
+
+def test_a_short_list_is_judged_on_all_places_and_an_empty_one_scores_nothing():
+    table = accuracy(np.array([[4, -1], [-1, -1]], np.int32), Rows.of([1, 1], [4, 4], 1000), ARTISTS, [10])
+    assert table.select("precision@10", "recall@10", "mrr@10", "clicks").rows() == [(0.1, 1, 1, 0), (0, 0, 0, 51)]
+
+
+def test_fewer_clicks_have_more_merit():
+    hidden = Rows.of([1, 1, 1], [0, 25, 999], 1000)
+    ranks = hit_ranks(hits(IN_ORDER.repeat(3, axis=0), hidden))
+    assert merit("clicks", ranks, hidden.lengths) == pytest.approx([1, 49 / 51, 0])
+
+
 def test_unknown_artists_are_not_one_artist():
     assert accuracy(IN_ORDER, Rows.of([1], [7], 1000), np.full(1000, -1, np.int32))["r_precision_artist"].item() == 0
 
@@ -60,6 +94,17 @@ def test_a_paired_interval_is_students():
     assert (row["mean"] - row["interval"], row["mean"] + row["interval"]) == pytest.approx(
         stats.ttest_rel(a, b).confidence_interval()
     )
+
+
+def test_the_interval_of_a_percentage_is_that_of_a_bootstrap():
+    rng = np.random.default_rng(0)
+    b = rng.exponential(size=2000)
+    a = 2 * b + rng.exponential(0.3, 2000)
+    row = differences(scores("x", a=a, b=b)).filter(method="a", metric="ndcg", category="all").row(0, named=True)
+    draws = rng.integers(2000, size=(2000, 2000))
+    low, high = np.quantile(a[draws].mean(axis=1) / b[draws].mean(axis=1), [0.025, 0.975])
+    assert row["change"] == pytest.approx(a.mean() / b.mean() - 1)
+    assert row["change_interval"] == pytest.approx((high - low) / 2, rel=0.08)
 
 
 def test_categories_weigh_the_same_whatever_their_size():

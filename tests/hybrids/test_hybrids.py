@@ -55,7 +55,7 @@ def test_the_search_scores_weights_as_the_hybrid_would(seed):
         rng.random((20, 3)) < 0.8,
     )
     expected = ndcg(hits(blend(parts, weights * counted).tracks, hidden), hidden)
-    assert Pool.of(parts, counted, hidden).ndcg(weights) == pytest.approx(expected)
+    assert Pool.of(parts, counted, hidden).merits(weights, "ndcg") == pytest.approx(expected)
 
 
 def test_tuning_finds_the_better_part_for_each_number_of_seeds():

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from segue.errors import InputError
+from segue.evaluation.settings import usable_inputs
 from segue.methods import available, declared
 from segue.pipeline import ROOT
 from segue.pipeline.folder import check_owner, check_run
@@ -23,10 +24,12 @@ with plain_errors():
     if not SNAKEMAKE.in_remote_job:
         check_overlap(CONFIG, INPUTS)
     check_owner(RESULTS, INPUTS.source, CONFIG["replace"] or CONFIG["refresh"])
-    METHODS, LACKING = available(declared(CONFIG), INPUTS.have)
+    PROTOCOL = CONFIG["samples"]["protocol"]
+    USABLE = usable_inputs(INPUTS.have, PROTOCOL)
+    METHODS, LACKING = available(declared(CONFIG), USABLE)
     REFRESH = Refresh.of(RESULTS, METHODS) if CONFIG["refresh"] else Refresh()
     if REFRESH.methods:
-        METHODS, LACKING = available(declared(CONFIG) | REFRESH.methods, INPUTS.have)
+        METHODS, LACKING = available(declared(CONFIG) | REFRESH.methods, USABLE)
     if not SNAKEMAKE.imported:
         check_targets(RESULTS, METHODS, LACKING, bool(INPUTS.challenge))
     if SNAKEMAKE.in_remote_job:

@@ -1,9 +1,19 @@
 # Local samples, tuning on LARGE1, and scores.
 
+from segue.data.samples import scored_samples
+from segue.evaluation.settings import Metrics
+from segue.sources.tables.settings import ReadSettings
+
 EVALUATION = RESULTS / "evaluation"
 SCORE_TABLES = ["scores", "means", "differences", "methods"]
 OUTSIDE = CONFIG["outside"]
 CHALLENGE = LAYOUT.queries("challenge") if INPUTS.challenge else []
+METRICS = Metrics(**CONFIG["metrics"])
+SCORED = scored_samples(PROTOCOL)
+OWN_TEST = {key: absolute(path) for key in ("queries", "answers") if (path := CONFIG["samples"][key])}
+CORPUS_READING = {key: CONFIG[key] for key in ReadSettings.model_fields}
+# Only the challenge's categories need a draw of their own.
+DRAWN = {name: RESULTS / f"samples/{name}.parquet" if PROTOCOL == "challenge" else [] for name in ("members", "quotas")}
 
 
 rule draw_samples:
@@ -30,9 +40,11 @@ rule draw_samples:
 rule hold_out_samples:
     input:
         corpus=CORPUS,
-        members=RESULTS / "samples/members.parquet",
+        members=DRAWN["members"],
+        queries=given(OWN_TEST.get("queries")),
+        answers=given(OWN_TEST.get("answers")),
     output:
-        **{f"{name}_corpus": directory(LAYOUT.corpus(name)) for name in ("local", "small")},
+        **{f"{name}_corpus": directory(LAYOUT.corpus(name)) for name in CORPORA if name != "full"},
         **{f"{name}_queries": directory(LAYOUT.queries(name)) for name in SAMPLES},
         **{f"{name}_answers": directory(LAYOUT.answers(name)) for name in SAMPLES},
     log:
@@ -44,17 +56,18 @@ rule hold_out_samples:
     resources:
         **requests("hold_out_samples"),
     params:
-        seed=CONFIG["samples"]["seed"],
+        settings=CONFIG["samples"],
+        reading=CORPUS_READING if OWN_TEST else {},
     script:
         "../scripts/hold_out_samples.py"
 
 
 rule describe_samples:
     input:
-        corpora=[LAYOUT.corpus(name) for name in ("full", "local", "small")],
+        corpora=[LAYOUT.corpus(name) for name in CORPORA],
         queries=[LAYOUT.queries(name) for name in CORPUS_OF if name in SAMPLES or INPUTS.challenge],
         answers=[LAYOUT.answers(name) for name in SAMPLES],
-        quotas=RESULTS / "samples/quotas.parquet",
+        quotas=DRAWN["quotas"],
     output:
         samples=EVALUATION / "samples.csv",
         categories=EVALUATION / "categories.csv",
@@ -67,14 +80,14 @@ rule describe_samples:
     resources:
         **requests("describe_samples"),
     params:
-        corpus_of=CORPUS_OF,
+        protocol=PROTOCOL,
     script:
         "../scripts/describe_samples.py"
 
 
 rule export_sample:
     input:
-        corpus=CORPUS,
+        corpus=lambda w: LAYOUT.corpus(CORPUS_OF[w.sample]),
         queries=LAYOUT.queries("{sample}"),
         answers=LAYOUT.answers("{sample}"),
     output:
@@ -92,10 +105,31 @@ rule export_sample:
         "../scripts/export_sample.py"
 
 
+rule export_tables:
+    input:
+        corpus=lambda w: LAYOUT.corpus(CORPUS_OF[w.sample]),
+        queries=LAYOUT.queries("{sample}"),
+        answers=LAYOUT.answers("{sample}"),
+    output:
+        training=RESULTS / "samples/{sample}/training.parquet",
+        queries=RESULTS / "samples/{sample}/queries.parquet",
+    log:
+        RESULTS / "logs/export_tables/{sample}.log",
+    benchmark:
+        RESULTS / "benchmarks/export_tables/{sample}.tsv"
+    conda:
+        "../envs/segue.yaml"
+    resources:
+        **requests("export_tables"),
+    script:
+        "../scripts/export_tables.py"
+
+
 rule read_submission:
     input:
-        corpus=CORPUS,
+        corpus=lambda w: LAYOUT.corpus(CORPUS_OF[w.sample]),
         queries=LAYOUT.queries("{sample}"),
+        answers=LAYOUT.answers("{sample}"),
         submission=lambda w: given(absolute(OUTSIDE[w.outsider]["file"])),
     output:
         ranking=directory(RESULTS / "outside/{sample}/{outsider}/1-of-1"),
@@ -107,15 +141,17 @@ rule read_submission:
         "../envs/segue.yaml"
     resources:
         **requests("read_submission"),
+    params:
+        reading=CORPUS_READING,
     script:
         "../scripts/read_submission.py"
 
 
 rule search_settings:
     input:
-        corpus=LAYOUT.corpus("local"),
-        queries=LAYOUT.queries("large1"),
-        answers=LAYOUT.answers("large1"),
+        corpus=LAYOUT.corpus(CORPUS_OF[TUNING]),
+        queries=LAYOUT.queries(TUNING),
+        answers=LAYOUT.answers(TUNING),
     output:
         found=LAYOUT.search("{method}"),
     log:
@@ -133,15 +169,17 @@ rule search_settings:
         ranges=lambda w: CONFIG["search"]["methods"][w.method.removesuffix("_searched")],
         trials=CONFIG["search"]["trials"],
         seed=CONFIG["search"]["seed"],
+        measure=METRICS.measure,
     script:
         "../scripts/search_settings.py"
 
 
 rule tune_weights:
     input:
-        queries=LAYOUT.queries("large1"),
-        answers=LAYOUT.answers("large1"),
-        rankings=all_rankings("large1", METHODS["tuned"].parts),
+        corpus=CORPUS,
+        queries=LAYOUT.queries(TUNING),
+        answers=LAYOUT.answers(TUNING),
+        rankings=all_rankings(TUNING, METHODS["tuned"].parts),
     output:
         hybrid=directory(LAYOUT.hybrid("tuned")),
         table=EVALUATION / "weights.csv",
@@ -157,6 +195,7 @@ rule tune_weights:
     params:
         settings=METHODS["tuned"].settings,
         by_title=[part for part in METHODS["tuned"].parts if METHODS[part].needs == "titles"],
+        measure=METRICS.measure,
     script:
         "../scripts/tune_weights.py"
 
@@ -178,15 +217,22 @@ rule score_sample:
         "../envs/segue.yaml"
     resources:
         **requests("score_sample"),
+    params:
+        cutoffs=METRICS.every_cutoff,
     script:
         "../scripts/score_sample.py"
 
 
-EVALUATED = [EVALUATION / sample / f"{table}.csv" for sample in SAMPLES for table in SCORE_TABLES]
+EVALUATED = [EVALUATION / sample / f"{table}.csv" for sample in SCORED for table in SCORE_TABLES]
 EVALUATED += [EVALUATION / f"{table}.csv" for table in ("samples", "categories", "weights")]
 EVALUATED += [EVALUATION / f"reranking/{name}.json" for name in METHODS if METHODS[name].kind == "reranker"]
 EVALUATED += [EVALUATION / "ranker.json"]
 EVERYTHING += EVALUATED
+
+
+rule export_test:
+    input:
+        RESULTS / f"samples/{REPORTED}/queries.parquet",
 
 
 rule evaluate:

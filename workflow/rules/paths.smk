@@ -1,19 +1,21 @@
 # The paths and wildcards that several stages share.
 
 from segue.data.layout import Layout
+from segue.data.samples import LOCAL, REPORTED, TRAINING, TUNING, corpus_of
 from segue.pipeline.targets import NO_CHALLENGE
 
 LAYOUT = Layout(RESULTS)
 CORPUS = LAYOUT.corpus()
-CORPUS_OF = {"challenge": "full", "large1": "local", "large2": "local", "small": "small"}
-SAMPLES = [name for name in CORPUS_OF if name != "challenge"]
+CORPUS_OF = corpus_of(PROTOCOL)
+SAMPLES = list(TRAINING[PROTOCOL])
+CORPORA = list(dict.fromkeys(CORPUS_OF.values()))
 SHARDS = [f"{place + 1}-of-{CONFIG['shards']}" for place in range(CONFIG["shards"])]
 # What `all` builds. Each stage adds its own.
 EVERYTHING = []
 
 
 wildcard_constraints:
-    corpus="full|local|small",
+    corpus="|".join(CORPORA),
     queries="|".join(CORPUS_OF),
     sample="|".join(SAMPLES),
     method="|".join(METHODS),

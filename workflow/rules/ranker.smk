@@ -77,9 +77,9 @@ rule index_ranker:
 
 rule measure_candidates:
     input:
-        model=LAYOUT.model("local", "main"),
-        queries=LAYOUT.queries("large2"),
-        answers=LAYOUT.answers("large2"),
+        model=LAYOUT.model(LOCAL, "main"),
+        queries=LAYOUT.queries(REPORTED),
+        answers=LAYOUT.answers(REPORTED),
     output:
         facts=RESULTS / "evaluation/ranker.json",
     log:
@@ -97,8 +97,8 @@ rule measure_candidates:
 
 rule ablate_signals:
     input:
-        corpus=LAYOUT.corpus("local"),
-        networks=STEPS.networks("local", "main"),
+        corpus=LAYOUT.corpus(LOCAL),
+        networks=STEPS.networks(LOCAL, "main"),
         tables=STEPS.tables("main"),
     output:
         table=RESULTS / "evaluation/ablation.csv",

@@ -12,6 +12,7 @@ SOURCES = {
         for key in ("challenge", "tracks", "audio_features", "artist_genres")
         if (path := getattr(INPUTS, key))
     },
+    **{f"samples.{key}": path for key, path in OWN_TEST.items()},
     **{f"outside.{name}": absolute(OUTSIDE[name]["file"]) for name in OUTSIDE},
 }
 if INPUTS.kind == "stored":
@@ -64,7 +65,7 @@ rule write_report:
     input:
         # All else comes first, so that the table of time and memory covers every job.
         earlier=list(EVERYTHING),
-        ranking=rankings("large2", "main"),
+        ranking=rankings(REPORTED, "main"),
         checksums=REPORT / "checksums.parquet",
         templates=[given(path) for path in TEMPLATES],
     output:
@@ -85,11 +86,14 @@ rule write_report:
         **requests("write_report"),
     params:
         config={key: value for key, value in CONFIG.items() if key not in UNREPORTED},
-        inputs_have=sorted(INPUTS.have),
+        inputs_have=sorted(USABLE),
+        source=INPUTS.kind,
         current=lambda w: {
             "rule": sorted(SNAKEMAKE.script_rules()),
             "method": list(METHODS),
             "queries": SAMPLES + ["challenge"] * bool(INPUTS.challenge),
+            "corpus": CORPORA,
+            "sample": SCORED,
             "shard": SHARDS,
             "batch": list(map(str, BATCHES)) if INPUTS.kind in ("demo", "mpd") else [],
             "outsider": list(OUTSIDE),

@@ -4,9 +4,9 @@
 rule tune_reranker:
     input:
         features=LAYOUT.table("audio_features"),
-        queries=LAYOUT.queries("large1"),
-        answers=LAYOUT.answers("large1"),
-        base=lambda w: rankings("large1", METHODS[w.method].settings["base"]),
+        queries=LAYOUT.queries(TUNING),
+        answers=LAYOUT.answers(TUNING),
+        base=lambda w: rankings(TUNING, METHODS[w.method].settings["base"]),
     output:
         hybrid=directory(LAYOUT.hybrid("{method}")),
     log:
@@ -21,6 +21,7 @@ rule tune_reranker:
         **requests("tune_reranker"),
     params:
         settings=lambda w: METHODS[w.method].settings,
+        measure=METRICS.measure,
     script:
         "../scripts/tune_reranker.py"
 
@@ -29,9 +30,9 @@ rule measure_reranker:
     input:
         corpus=CORPUS,
         hybrid=LAYOUT.hybrid("{method}"),
-        queries=LAYOUT.queries("large2"),
-        answers=LAYOUT.answers("large2"),
-        base=lambda w: rankings("large2", METHODS[w.method].settings["base"]),
+        queries=LAYOUT.queries(REPORTED),
+        answers=LAYOUT.answers(REPORTED),
+        base=lambda w: rankings(REPORTED, METHODS[w.method].settings["base"]),
     output:
         effect=RESULTS / "evaluation/reranking/{method}.json",
     log:

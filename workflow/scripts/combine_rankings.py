@@ -12,5 +12,6 @@ with job() as run:
     origin = store.origin_of(run.input.parts[0])
     queries = store.load(run.input.queries, Queries, origin).shard(run.wildcards.shard)
     parts = Ranking.load_methods(run.input.parts)
-    hybrid = store.load(run.input.hybrid, Hybrid, origin, trust=[package_of(run.params.code)])
+    # A hybrid serves every corpus of the folder, also one that numbers its tracks otherwise.
+    hybrid = store.load(run.input.hybrid, Hybrid, trust=[package_of(run.params.code)])
     store.save(combined(hybrid, queries, parts), run.output.ranking, origin)

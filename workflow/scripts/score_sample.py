@@ -14,5 +14,6 @@ with job() as run:
         store.load(run.input.queries, Queries, corpus.origin),
         store.load(run.input.answers, Answers, corpus.origin),
     )
-    for name, table in score_sample(Ranking.load_methods(run.input.rankings), queries, answers, corpus).items():
+    rankings = Ranking.load_methods(run.input.rankings)
+    for name, table in score_sample(rankings, queries, answers, corpus, run.params.cutoffs).items():
         write_csv(table, getattr(run.output, name), corpus.origin)

@@ -16,6 +16,14 @@ with job() as run:
         store.load(run.input.answers, Answers, corpus.origin),
     )
     found = search(
-        params.code, params.settings, params.ranges, corpus, queries, answers.hidden, params.trials, params.seed
+        params.code,
+        params.settings,
+        params.ranges,
+        corpus,
+        queries,
+        answers.hidden,
+        params.trials,
+        params.seed,
+        params.measure,
     )
     run.output.found.write_text(json.dumps(found | {"synthetic": corpus.origin.synthetic}, indent=1))

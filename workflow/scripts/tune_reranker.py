@@ -11,5 +11,7 @@ with job() as run:
     origin, settings = store.origin_of(run.input.queries), run.params.settings
     queries, answers = store.load(run.input.queries, Queries), store.load(run.input.answers, Answers, origin)
     reranker = MetaRerank.of(settings["base"], store.scan_table(run.input.features).collect(), queries.seeds.width)
-    tuned = reranker.tuned(settings["thresholds"], queries, answers.hidden, Ranking.load(run.input.base))
+    tuned = reranker.tuned(
+        settings["thresholds"], queries, answers.hidden, Ranking.load(run.input.base), run.params.measure
+    )
     store.save(tuned, run.output.hybrid, origin, settings)

@@ -11,10 +11,12 @@ from segue.hybrids.tuning import tune
 from segue.pipeline.job import job
 
 with job() as run:
-    origin, settings = store.origin_of(run.input.queries), run.params.settings
-    queries, answers = store.load(run.input.queries, Queries), store.load(run.input.answers, Answers, origin)
+    origin, settings = store.origin_of(run.input.corpus), run.params.settings
+    queries, answers = store.load(run.input.queries, Queries), store.load(run.input.answers, Answers)
     rankings = Ranking.load_methods(run.input.rankings)
     by_title = np.isin(list(rankings), run.params.by_title)
-    tuned, table = tune(queries, answers.hidden, rankings, by_title, settings["evaluations"], settings["caution"])
+    tuned, table = tune(
+        queries, answers.hidden, rankings, by_title, settings["evaluations"], settings["caution"], run.params.measure
+    )
     store.save(tuned, run.output.hybrid, origin, settings)
     write_csv(table, run.output.table, origin)

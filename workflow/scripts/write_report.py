@@ -13,7 +13,7 @@ from segue.pipeline.job import job
 
 with job() as run:
     folder, config = Path(run.params.results), run.params.config
-    results = Results(folder, config, *available(declared(config), run.params.inputs_have))
+    results = Results(folder, config, *available(declared(config), run.params.inputs_have), run.params.source)
     jobs = read_jobs(folder / "jobs", run.params.current)
     report = Report.of(results, jobs, Ranking.load(run.input.ranking), pl.read_parquet(run.input.checksums, glob=False))
     report.save(run.output.page, run.output.tables, run.output.figures)

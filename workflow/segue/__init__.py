@@ -11,12 +11,20 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from segue.errors import InputError
+    from segue.evaluating import Evaluation, evaluate
     from segue.fitting import fit
     from segue.recommender import Recommender, load
 
-__all__ = ["InputError", "Recommender", "fit", "load"]
+__all__ = ["Evaluation", "InputError", "Recommender", "evaluate", "fit", "load"]
 
-_MODULES = {"InputError": "errors", "Recommender": "recommender", "fit": "fitting", "load": "recommender"}
+_MODULES = {
+    "InputError": "errors",
+    "Recommender": "recommender",
+    "fit": "fitting",
+    "load": "recommender",
+    "Evaluation": "evaluating",
+    "evaluate": "evaluating",
+}
 
 
 def __getattr__(name: str) -> object:

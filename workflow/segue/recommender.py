@@ -213,7 +213,7 @@ def load_version(version: served.Version, method: str | None, fitted_to: str, tr
         # All corpora share the hybrids, which are made from the full one.
         made_from = store.origin_of(layout.corpus()) if folder == layout.hybrid(name) else corpus.origin
         store.check_fitted_to(folder, made_from)
-        stored[name] = store.load(folder, object, corpus.origin, trust)
+        stored[name] = store.load(folder, object, made_from, trust)
         settings[name] = store.read_manifest(folder)["settings"]
         if isinstance(stored[name], Hybrid):
             pending |= set(stored[name].parts) - set(stored)

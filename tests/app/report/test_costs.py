@@ -20,6 +20,12 @@ def test_unfinished_and_former_jobs_are_left_out(tmp_path):
     assert table.rows() == [("draw", 1, 1, 8, 8), ("fit", 2, 2, 3, 2)]
 
 
+def test_wall_time_counts_jobs_side_by_side_once_and_no_pause():
+    jobs = pl.DataFrame({"ended": [10.0, 4, 12, 100_000], "seconds": [10.0, 2, 4, 5], "machine": "a"})
+    facts = costs.circumstances(jobs)
+    assert (facts["wall_seconds"], len(facts["days"]), facts["machines"]) == (17, 2, ["a"])
+
+
 def test_a_hybrid_pays_once_for_each_part(report, tmp_path):
     jobs = [
         ("fit_model", 1, {"method": "s_knn", "corpus": "local"}),

@@ -1,12 +1,12 @@
 import csv
-import shutil
+import re
 
 import polars as pl
 import pytest
 from bs4 import BeautifulSoup
-from selenium import webdriver
 
 from segue.app.report import accuracy, published
+from tests.app.browser import DRIVER, chromium, resize
 from tests.support import planned
 
 
@@ -26,10 +26,40 @@ def read_table(report, name):
 def test_the_headline_is_the_margin_on_large2(report):
     scores = pl.read_csv(report.results.folder / "evaluation/large2/scores.csv").filter(method="switch")
     switch = scores.group_by("category").agg(pl.mean("ndcg"))["ndcg"].mean()
-    assert text_of(report, "h2") == f"main beats the paper's hybrid by {1 / switch - 1:.1%} in NDCG"
-    assert "\N{MINUS SIGN}100.0% better 0.00 against 1.00" in text_of(report, "#headline")
-    for section in ("#headline", "#methods", "#categories"):
-        assert "is no leaderboard score, and may shrink" in text_of(report, section)
+    assert re.fullmatch(
+        rf"main beats the strongest baseline by {1 / switch - 1:.1%} ±\d+\.\d in NDCG", text_of(report, "h2")
+    )
+    for expected in ("segue's own method", "NDCG measures", "95% confidence", "Ludewig", "left out of this test"):
+        assert expected in text_of(report, "#headline")
+    assert "100.0% fewer" in text_of(report, "#methods")
+    assert not re.search(r"[\N{MINUS SIGN}+]0\.0+(%|\s)|% better", text_of(report))
+
+
+def test_main_losing_by_time_to_the_strongest_baseline_and_to_another_system(build):
+    samples = {"protocol": "time", "date": "1970-01-11"}
+    report = build(
+        "pop",
+        misses={"main": 5, "item_cf": 0, "switch": 10, "theirs": 1, "creative": 0},
+        samples=samples,
+        metrics={"measure": "mrr@7"},
+        report={"name": "Our editors' lists", "description": "Exported in May."},
+        outside="large2",
+    )
+    assert text_of(report, "h2").startswith("main falls behind the strongest baseline by 83.3%")
+    assert text_of(report, "h2").endswith("in MRR@7")
+    cards = [" ".join(card.text.split()) for card in page_of(report).select("#headline .card")]
+    starts = ("Against item_cf 83.3% lower", "Against theirs 66.7% lower", "Against switch better")
+    assert all(card.startswith(start) for card, start in zip(cards, starts, strict=True))
+    assert "gained from 1970-01-11 on" in text_of(report, "#headline")
+    assert "They count as misses" in text_of(report, "#headline")
+    assert re.search("Our editors' lists : 300 playlists .* Exported in May.", text_of(report, "header"))
+    assert "10 to 24" in text_of(report, "#categories")
+    assert text_of(report, "#examples").count("The first hit is at rank 6.") >= 3
+    assert not page_of(report).select("#paper")
+
+
+def test_costs_name_the_machine_and_the_day(report):
+    assert "ran on 1970-01-02, on Z80, with 1 core and 1 GB. They took 1 second of wall" in text_of(report, "#costs")
 
 
 def test_each_method_meets_its_base(report):
@@ -65,7 +95,22 @@ def test_only_the_full_mpd_is_comparable(report, monkeypatch):
     monkeypatch.setattr(published, "MPD", {"playlists": 300, "entries": entries + 1})
     assert not accuracy.is_full_mpd(report.results)
     monkeypatch.setattr(published, "MPD", {"playlists": 300, "entries": entries})
-    assert "not comparable" not in BeautifulSoup(report.html(), "html.parser").select_one("#paper").text.lower()
+    page = BeautifulSoup(report.html(), "html.parser")
+    assert "not comparable" not in page.select_one("#paper").text.lower()
+
+
+def test_the_full_mpds_counts(build):
+    report = build("mpd")
+    file = report.results.folder / "evaluation/samples.csv"
+    counts = {"playlists": 1_000_000, "entries": 66_346_428, "tracks": 2_262_292}
+    whole = pl.col("sample") == "challenge"
+    pl.read_csv(file).with_columns(
+        pl.when(whole).then(n).otherwise(key).alias(key) for key, n in counts.items()
+    ).write_csv(file)
+    page = BeautifulSoup(report.html(), "html.parser")
+    assert "The Million Playlist Dataset: 1,000,000 playlists" in page.header.text
+    assert "can be compared with this run's" in page.select_one("#paper").text
+    assert page.select("#paper > details[open]")
 
 
 def test_later_stages_are_shown(report):
@@ -73,7 +118,7 @@ def test_later_stages_are_shown(report):
         "learned from 1,234 queries",
         "Overall 62.5%",
         "12.5% of the tracks",
-        "0.150 published 0.0% +0.0000",
+        "0.150 published 0.0% 0.0000",
     ):
         assert expected in text_of(report, "#hybrids")
     for expected in (
@@ -81,6 +126,10 @@ def test_later_stages_are_shown(report):
         "Chance 0.123",
         "seq2seq ahead of sif holds +0.503",
         "75.0% of 4 held-out",
+        "an accuracy of 0.53, against the published 0.97",
+        "Training lowers the score in “Genre”: seq2seq loses 0.200.",
+        "Length is trained in",
+        "The commonest titles around each number =1+1",
     ):
         assert expected in text_of(report, "#discovery")
 
@@ -94,7 +143,7 @@ def test_examples_mark_hidden_tracks_only(report):
 def test_names_stay_text(report, awkward_name):
     page = page_of(report)
     assert not page.select("#mine")
-    assert {name.text for name in page.select("bdi")} == {awkward_name}
+    assert {name.text for name in page.select("bdi")} == {awkward_name, f"The playlist table {awkward_name}"}
     for table, column in (("continuations", "name"), ("continuations", "artist"), ("discovery_neighbours", "title")):
         assert {row[column] for row in read_table(report, table)} == {f"'{awkward_name}"}
 
@@ -102,7 +151,8 @@ def test_names_stay_text(report, awkward_name):
 def test_the_page_needs_no_other_file(report):
     page = page_of(report)
     assert [image["src"][:5] for image in page.select("[src]")] == ["data:"] * 3
-    assert all(page.select(link["href"]) for link in page.select("[href]"))
+    assert all(page.select(link["href"]) for link in page.select("[href^='#']"))
+    assert not page.select("[href]:not(a)")
     assert "url(" not in page.style.text
 
 
@@ -112,12 +162,13 @@ def test_ids_alone_and_an_untrained_ranker(build):
     assert seconds["main"] == 4 < seconds["tuned"]
     assert "main is a fixed blend here: there are too few playlists" in text
     assert "Left out for want of titles: string_match, title_mf, weighted_titles." in text
-    assert "was skipped: there are no artist genres" in text
+    assert "Its playlists have no titles." in text and "Title, first" not in text
+    assert "was skipped: there are no artist genres" in text and "No playlist has a genre here." in text
     assert "spotify:track:" in text and "Playlist 007" in text and "None" not in text
 
 
 def test_empty_samples(build):
-    assert text_of(build("short", longest=4), "h2") == "No result: LARGE2 is empty"
+    assert text_of(build("short", longest=4), "h2") == "No result: there is no playlist to test on"
 
 
 def test_synthetic_data_and_missing_intervals(build):
@@ -128,17 +179,23 @@ def test_synthetic_data_and_missing_intervals(build):
         assert read_table(report, file.stem)[0]["synthetic"] == "true"
 
 
-@pytest.mark.skipif(not shutil.which("chromedriver"), reason="needs Chromium and its driver")
-def test_the_page_fits_a_phone(report):
-    options = webdriver.ChromeOptions()
-    options.add_argument("--headless=new")
-    options.add_argument("--no-sandbox")
-    options.add_experimental_option("mobileEmulation", {"deviceMetrics": {"width": 360, "height": 740}})
-    with webdriver.Chrome(options, webdriver.ChromeService(shutil.which("chromedriver"))) as browser:
+OVERFLOWING = """return [...document.querySelectorAll(arguments[0])]
+    .filter(table => table.scrollWidth > table.clientWidth).map(table => table.ariaLabel)"""
+
+
+@pytest.mark.skipif(not DRIVER, reason="needs Chromium and its driver")
+def test_the_page_fits_a_phone_and_a_sheet_of_paper(report, tmp_path):
+    with chromium(tmp_path) as browser:
+        resize(browser, 360, 740)
         browser.get((report.results.folder / "report.html").as_uri())
         browser.execute_script("for (const each of document.querySelectorAll('details')) each.open = true")
         assert browser.execute_script("return document.documentElement.scrollWidth") == 360
         assert browser.execute_script("return [...document.images].every(image => image.naturalWidth)")
+        assert not browser.execute_script(OVERFLOWING, ".scroll:not(.wide)")
+        # A4 within its margins.
+        resize(browser, 700, 1000)
+        browser.execute_cdp_cmd("Emulation.setEmulatedMedia", {"media": "print"})
+        assert not browser.execute_script(OVERFLOWING, ".scroll")
 
 
 def test_the_report_waits_for_every_other_job(tmp_path):

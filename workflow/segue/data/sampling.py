@@ -1,16 +1,17 @@
-"""The local samples LARGE1, LARGE2 and SMALL (section 2.3.2)."""
+"""The protocol `challenge`: the samples LARGE1, LARGE2 and SMALL (section 2.3.2)."""
 
 from collections.abc import Iterator
 
 import numpy as np
 import polars as pl
 
-from segue.data.corpus import Corpus
+from segue.data.corpus import Corpus, column
 from segue.data.masking import CATEGORIES, Answers, Category, masked, ordinary, warm_lengths
+from segue.data.ordering import with_fair_order
 from segue.data.queries import Queries
 from segue.data.rows import Flags, Floats, Ints
+from segue.data.samples import LOCAL, REPORTED, SAMPLES, SMALL, TRAINING, TUNING
 
-SAMPLES = ("large1", "large2", "small")
 # A category leaves most of the playlists that fit it to the others, and to training.
 MOST_OF_A_POOL = 0.4
 # Categories weigh the same, so a nearly empty one would swamp the overall figures with its noise.
@@ -33,16 +34,14 @@ def draw(
         "large": warm_lengths(corpus, corpus.track_counts > 1),
         "small": warm_lengths(corpus, corpus.playlist_tracks.take(np.flatnonzero(tenth)).column_counts() > 0),
     }
-    # One of each set of copies, so that the samples share no playlist.
-    first_copies = np.isin(np.arange(corpus.size), np.unique(corpus.signatures, return_index=True)[1])
-    free = ordinary(corpus, most_followers) & first_copies & ~np.isin(corpus.signatures, corpus.signatures[tenth])
+    free = testable(corpus, most_followers) & ~np.isin(corpus.signatures, corpus.signatures[tenth])
     has_title = (corpus.titles.str.strip_chars() != "").fill_null(False).to_numpy()
 
     members, quotas = [pl.DataFrame({"sample": "tenth", "playlist": np.flatnonzero(tenth)})], []
     for category in reversed(CATEGORIES):
         # A corpus without titles still fills the categories that have seeds.
         fit = has_title if category.titled and (has_title.any() or not category.seeds) else np.ones_like(has_title)
-        for names, size in ((SAMPLES[:2], lengths["large"]), (SAMPLES[2:], lengths["small"])):
+        for names, size in (([TUNING, REPORTED], lengths["large"]), ([SMALL], lengths["small"])):
             pool = _by_chance(size, free & fit, category, _challenge_lengths(challenge, category), rng)
             count = min(wanted[names[0]], int(len(pool) * MOST_OF_A_POOL / 2))
             count *= count >= wanted[names[0]] * LEAST_OF_A_QUOTA
@@ -55,19 +54,30 @@ def draw(
     return pl.concat(members, how="diagonal_relaxed"), pl.DataFrame(quotas[::-1])
 
 
+def testable(corpus: Corpus, most_followers: int) -> Flags:
+    """The ordinary playlists, and of each set of copies only one, so that the samples share no playlist."""
+    first_copies = np.isin(np.arange(corpus.size), np.unique(corpus.signatures, return_index=True)[1])
+    return ordinary(corpus, most_followers) & first_copies
+
+
 def held_out(corpus: Corpus, members: pl.DataFrame) -> dict[str, Corpus]:
     """The corpora `local` and `small`, which know nothing of any sample."""
     in_tenth = pl.col("sample") == "tenth"
     tenth = np.isin(np.arange(corpus.size), members.filter(in_tenth)["playlist"].to_numpy())
-    return {"local": corpus.without(members.filter(~in_tenth)["playlist"].to_numpy()), "small": corpus.only(tenth)}
+    return {LOCAL: corpus.without(members.filter(~in_tenth)["playlist"].to_numpy()), SMALL: corpus.only(tenth)}
 
 
 def samples(
     corpus: Corpus, members: pl.DataFrame, corpora: dict[str, Corpus], seed: int
 ) -> Iterator[tuple[str, Queries, Answers]]:
-    for name in SAMPLES:
-        warm = corpora["small" if name == "small" else "local"].track_counts > 0
-        yield name, *masked(corpus, members.filter(sample=name), warm, seed)
+    """Each sample. Its masks count the `unknown` tracks, which were dropped because its training corpus lacks them."""
+    corpus = with_fair_order(corpus, seed)
+    for name, training in TRAINING["challenge"].items():
+        warm, masks = corpora[training].track_counts > 0, members.filter(sample=name)
+        sets = corpus.sequences.take(masks["playlist"].to_numpy()).distinct()
+        ids = column(corpus.playlists, "pid").gather(masks["playlist"])
+        masks = masks.with_columns(playlist_id=ids, unknown=sets.keep(~warm[sets.ids]).lengths)
+        yield name, *masked(corpus, masks, warm, seed)
 
 
 def _masks(sample: str, playlists: Ints, category: Category) -> pl.DataFrame:

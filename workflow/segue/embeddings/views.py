@@ -21,9 +21,9 @@ NEIGHBOURS = 5
 
 
 def described(corpus: Corpus, data: Filtered, labels: Ints, rows: Ints) -> pl.DataFrame:
-    """The playlist, pid, title, filtered length, genre and commonest artists of these filtered playlists."""
-    playlists = data.sequences.take(rows)
-    artists = commonest_artists(playlists, corpus.describe_tracks(playlists.ids)["artist"])
+    """The playlist, pid, title and genre of these filtered playlists, and their whole length and commonest artists."""
+    playlists = corpus.sequences.take(data.playlists[rows])
+    artists = commonest_artists(playlists, corpus.describe_tracks(playlists.ids)["artist"], repeated=True)
     table = corpus.playlists.select("playlist", "pid", "title").collect()[data.playlists[rows]]
     genres = pl.Series([*PARENTS, None]).gather(labels[rows])
     return table.with_columns(length=playlists.lengths, genre=genres, artists=artists)

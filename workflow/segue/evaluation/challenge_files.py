@@ -8,27 +8,26 @@ import polars as pl
 from segue.data.corpus import Corpus
 from segue.data.masking import Answers
 from segue.data.queries import Queries
+from segue.evaluation.sample_tables import track_table
 
 
 def write_challenge(challenge: Path, solution: Path, queries: Queries, answers: Answers, corpus: Corpus) -> None:
     """The challenge set, and a solution with each playlist's hidden tracks and each track's artist."""
-    tracks = corpus.tracks.rename({"uri": "track_uri", "name": "track_name"})
-    for kind, table in (("artist", corpus.artists), ("album", corpus.albums)):
-        tracks = tracks.join(
-            table.rename({"uri": f"{kind}_uri", "name": f"{kind}_name"}), kind, "left", maintain_order="left"
-        )
-    catalogue = tracks.drop("track", "artist", "album", "playlists").collect()
+    catalogue, known = track_table(corpus).drop("own_id"), answers.hidden.keep(answers.hidden.ids < queries.seeds.width)
     seeds = catalogue[queries.seeds.ids].with_columns(pos=queries.positions).to_dicts()
-    hidden = catalogue["track_uri"].gather(answers.hidden.ids).to_list()
+    hidden = catalogue["track_uri"].gather(known.ids).to_list()
 
     playlists, solutions = [], {}
     for row, (pid, title, length, given, _) in enumerate(queries.playlists.iter_rows()):
-        counts = {"pid": pid, "num_tracks": length, "num_samples": given, "num_holdouts": length - given}
         shown = seeds[slice(*queries.seeds.starts[row : row + 2])]
+        counts = {"pid": pid, "num_samples": len(shown)}
+        if length is not None:
+            counts |= {"num_tracks": length, "num_holdouts": length - given}
         playlists.append(({"name": title} if title else {}) | counts | {"tracks": shown})
         solutions[pid] = {
             "category": answers.masks["category"][row],
-            "hidden": hidden[slice(*answers.hidden.starts[row : row + 2])],
+            "hidden": hidden[slice(*known.starts[row : row + 2])],
+            "unknown": int(answers.masks["unknown"][row]),
         }
     info = {"version": "v1", "info": {"synthetic": corpus.origin.synthetic}}
     artists = dict(catalogue.select("track_uri", pl.col("artist_uri")).iter_rows())

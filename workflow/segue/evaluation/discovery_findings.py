@@ -12,11 +12,12 @@ Values = dict[str, dict[str, Floats]]
 
 SEQ2SEQ = ("seq2seq", "seq2seq_bidirectional")
 UNTRAINED = "_untrained"
+TRAINING_TASKS = ("genre", "length", "other_half", "next_ten")
 # Each claim says that, on a task, the first embedding is ahead of the second.
 CLAIMS = [
     *(("paper", "genre", "sif", name) for name in SEQ2SEQ),
     *(("paper", "length", name, "sif") for name in SEQ2SEQ),
-    *(("training", task, name, name + UNTRAINED) for name in SEQ2SEQ for task in ("length", "other_half", "next_ten")),
+    *(("training", task, name, name + UNTRAINED) for name in SEQ2SEQ for task in TRAINING_TASKS),
     *(("ours", task, "contrastive", "sif") for task in ("other_half", "next_ten", "genre", "title")),
 ]
 # Percentages read from the charts of Papreja, Venkateswara and Panchanathan (2019), on their own corpus.

@@ -1,19 +1,40 @@
-"""Reading a submission that another system wrote."""
+"""Another system's recommendations for a sample: an ordinary table, or a submission in the challenge's format."""
 
 import csv
 import gzip
 import zlib
 from collections.abc import Iterator
+from os import PathLike
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import polars as pl
 
 from segue.data.corpus import Corpus
+from segue.data.masking import Answers
 from segue.data.queries import Queries
 from segue.data.ranking import DEPTH, Ranking
 from segue.errors import InputError
+from segue.evaluation.recommendations import read_recommendations
 from segue.evaluation.submission import first_breach
+from segue.sources.tables.settings import ReadSettings
+
+
+def read_outside(source: Any, queries: Queries, answers: Answers, corpus: Corpus, reading: ReadSettings) -> Ranking:
+    """From a frame or a file."""
+    if isinstance(source, str | PathLike) and _is_submission(path := Path(source).expanduser()):
+        return read_submission(path, queries, corpus)
+    return read_recommendations(source, queries, answers, corpus, reading)
+
+
+def _is_submission(path: Path) -> bool:
+    """A submission has no header, so its first row begins with a pid."""
+    try:
+        _, (first, *_) = next(_rows(path))
+    except (InputError, StopIteration):
+        return False
+    return first[0].isdigit()
 
 
 def read_submission(path: Path, queries: Queries, corpus: Corpus) -> Ranking:

@@ -11,7 +11,7 @@ from pydantic import Field
 from segue.data.queries import Queries
 from segue.data.ranking import Ranking
 from segue.data.rows import Flags, Floats, Rows
-from segue.evaluation.metrics import hits, ndcg
+from segue.evaluation.metrics import hit_ranks, hits, merit
 from segue.settings import PARTS, Amount, BaseSettings
 from segue.sources.keys import NEEDED_FEATURES
 
@@ -59,12 +59,16 @@ class MetaRerank:
         order = np.argsort(-scores, axis=1, kind="stable")
         return Ranking(np.take_along_axis(base.tracks, order, 1), np.take_along_axis(scores, order, 1))
 
-    def tuned(self, thresholds: Sequence[float], queries: Queries, hidden: Rows, base: Ranking) -> "MetaRerank":
-        """With the threshold that gives the best NDCG, the first of equals."""
-        choices = [replace(self, threshold=threshold) for threshold in thresholds]
-        return max(
-            choices, key=lambda c: ndcg(hits(c.combine(queries, {self.base: base}).tracks, hidden), hidden).sum()
-        )
+    def tuned(
+        self, thresholds: Sequence[float], queries: Queries, hidden: Rows, base: Ranking, measure: str = "ndcg"
+    ) -> "MetaRerank":
+        """With the threshold that gives the best `measure`, the first of equals."""
+
+        def total(choice: MetaRerank) -> float:
+            found = hits(choice.combine(queries, {self.base: base}).tracks, hidden)
+            return float(merit(measure, hit_ranks(found), hidden.lengths).sum())
+
+        return max((replace(self, threshold=threshold) for threshold in thresholds), key=total)
 
     def _seed_sounds(self, queries: Queries) -> tuple[Floats, Floats]:
         """The mean of each query's seeds, and their mean standard deviation: infinite with fewer than two."""

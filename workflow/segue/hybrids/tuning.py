@@ -11,7 +11,7 @@ from segue.compiled import compiled, in_batches
 from segue.data.queries import Queries
 from segue.data.ranking import DEPTH, Ranking
 from segue.data.rows import Flags, Floats, Ints, Rows
-from segue.evaluation.metrics import GAINS, hits, ideal_gain
+from segue.evaluation.metrics import hits, merit
 from segue.hybrids.tuned import SEED_COUNTS, Tuned, lifted, seed_groups, usable
 
 
@@ -22,7 +22,7 @@ class Pool:
     starts: Ints
     scores: Floats
     relevant: Flags
-    ideal: Floats
+    sizes: Ints
 
     @staticmethod
     def of(rankings: Sequence[Ranking], counted: Flags, hidden: Rows) -> "Pool":
@@ -33,24 +33,31 @@ class Pool:
         scores[at // DEPTH, slots] = np.hstack([ranking.scores for ranking in rankings])[query, at]
         relevant[slots] = hits(tracks, hidden)[query, at]
         starts = np.searchsorted(pairs, np.arange(len(tracks) + 1) * hidden.width)
-        return Pool(starts, scores, relevant, ideal_gain(hidden))
+        return Pool(starts, scores, relevant, hidden.lengths)
 
-    def ndcg(self, weights: Floats) -> Floats:
-        """Each query's NDCG under these weights."""
+    def merits(self, weights: Floats, measure: str) -> Floats:
+        """Each query's merit under these weights."""
 
-        def gains(start: int, stop: int) -> Floats:
-            return _gains(self.starts[start : stop + 1], self.scores, self.relevant, weights.astype(np.float32), GAINS)
+        def batch(start: int, stop: int) -> Floats:
+            found = _hit_ranks(self.starts[start : stop + 1], self.scores, self.relevant, weights.astype(np.float32))
+            return merit(measure, Rows.of(*found, DEPTH), self.sizes[start:stop])
 
-        return np.concatenate(in_batches(gains, len(self.ideal), 500, "weights")) / self.ideal
+        return np.concatenate(in_batches(batch, len(self.sizes), 500, "weights"))
 
 
 def tune(
-    queries: Queries, hidden: Rows, rankings: Mapping[str, Ranking], by_title: Flags, evaluations: int, caution: float
+    queries: Queries,
+    hidden: Rows,
+    rankings: Mapping[str, Ranking],
+    by_title: Flags,
+    evaluations: int,
+    caution: float,
+    measure: str = "ndcg",
 ) -> tuple[Tuned, pl.DataFrame]:
     """The hybrid, and a table of its weights.
 
     Each number of seeds starts from the weights that are best for all queries together, and pays
-    `caution` times its squared distance from them, in summed NDCG: many queries outweigh that, few do not.
+    `caution` times its squared distance from them, in the summed measure: many queries outweigh that, few do not.
     """
     counted, groups = usable(queries, by_title), seed_groups(queries)
     parts = [lifted(ranking) for ranking in rankings.values()]
@@ -61,7 +68,7 @@ def tune(
         pool = Pool.of([part.take(rows) for part in parts], counted[rows], hidden.take(rows))
 
         def loss(weights: Floats) -> float:
-            return float(caution * np.sum((_shares(weights) - start) ** 2) - pool.ndcg(weights).sum())
+            return float(caution * np.sum((_shares(weights) - start) ** 2) - pool.merits(weights, measure).sum())
 
         options = {"maxfev": evaluations, "initial_tr_radius": 0.1, "final_tr_radius": 0.003}
         return _shares(minimize(loss, start, method="COBYQA", bounds=[(0.001, 1)] * len(start), options=options).x)
@@ -80,9 +87,14 @@ def _shares(weights: Floats) -> Floats:
 
 
 @compiled
-def _gains(starts: Ints, scores: Floats, relevant: Flags, weights: Floats, gains: Floats) -> Floats:
-    totals = np.zeros(len(starts) - 1)
-    for query in range(len(totals)):
+def _hit_ranks(starts: Ints, scores: Floats, relevant: Flags, weights: Floats) -> tuple[Ints, Ints]:
+    """How many hidden tracks each query's pool holds, and their ranks in the mix, rising."""
+    counts, ranks, done = (
+        np.zeros(len(starts) - 1, np.int64),
+        np.empty(relevant[starts[0] : starts[-1]].sum(), np.int32),
+        0,
+    )
+    for query in range(len(counts)):
         first, last = starts[query], starts[query + 1]
         mixed = np.zeros(last - first, np.float32)
         for part, weight in enumerate(weights):
@@ -96,6 +108,8 @@ def _gains(starts: Ints, scores: Floats, relevant: Flags, weights: Floats, gains
                 rank += before[i] >= score
             for i in range(len(after)):
                 rank += after[i] > score
-            if rank < len(gains):
-                totals[query] += gains[rank]
-    return totals
+            ranks[done + counts[query]] = rank
+            counts[query] += 1
+        ranks[done : done + counts[query]].sort()
+        done += counts[query]
+    return counts, ranks

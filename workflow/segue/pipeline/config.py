@@ -9,6 +9,7 @@ from typing import Any
 import yaml
 
 from segue.data.layout import Layout
+from segue.data.samples import scored_samples
 from segue.errors import InputError
 from segue.methods import REGISTRY, TUNED_KINDS, Method, configured, declared, method_named
 from segue.pipeline import settings
@@ -45,8 +46,13 @@ def load_config(root: Path, given: Config) -> Config:
     for name, submission in config["outside"].items():
         if name in declared(config):
             raise InputError(f"{KEY} outside.{name}: that name is taken")
-        if not absolute(submission["file"]).is_file():
+        if not absolute(submission["file"]).exists():
             raise InputError(f"{KEY} outside.{name}.file: there is no file {submission['file']}")
+        if submission["sample"] not in (scored := scored_samples(config["samples"]["protocol"])):
+            raise InputError(f"{KEY} outside.{name}.sample: {submission['sample']} is not one of {', '.join(scored)}")
+    for key in ("queries", "answers"):
+        if (file := config["samples"][key]) and not absolute(file).exists():
+            raise InputError(f"{KEY} samples.{key}: there is no file {file}")
     return config
 
 

@@ -9,6 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from segue.data.samples import SMALL
+
 MEMORY_MARGIN = 1.25
 # A job on a node runs under two Snakemake processes.
 HEADROOM_MB = 500
@@ -19,6 +21,7 @@ TIME_MARGIN, SPARE_MINUTES = 3, 10
 ALIKE = {
     "ablate_signals": "train_ranker",
     "export_sample": "hold_out_samples",
+    "export_tables": "hold_out_samples",
     "ingest_crawl": "ingest_table",
     "ingest_queries": "ingest_table",
     "read_submission": "score_sample",
@@ -53,7 +56,7 @@ def job_entries(entries: float, wildcards: Mapping[str, str], batches: int) -> f
     """How many of the source's entries a job works on."""
     if "batch" in wildcards:
         return entries / batches
-    return entries / 10 if "small" in map(wildcards.get, ("corpus", "queries", "sample")) else entries
+    return entries / 10 if SMALL in map(wildcards.get, ("corpus", "queries", "sample")) else entries
 
 
 def shard_count(wildcards: Mapping[str, str]) -> int:

@@ -21,6 +21,7 @@ from segue.errors import InputError
 from segue.pipeline import ROOT
 from segue.pipeline.faults import described, known_cause
 from segue.pipeline.folder import check_run
+from segue.pipeline.machine import described_machine
 from segue.pipeline.records import input_origins, output_sizes, record_file
 
 log = logging.getLogger("segue")
@@ -126,6 +127,8 @@ def _record(snakemake: Any, results: Path, seconds: float) -> dict[str, Any]:
         "wildcards": dict(snakemake.wildcards.items()),
         "threads": snakemake.threads,
         "seconds": round(seconds, 3),
+        "ended": round(time.time(), 3),
+        "machine": described_machine(),
         "cpu_seconds": round(sum(u.ru_utime + u.ru_stime for u in usage), 3),
         "peak_mb": max(u.ru_maxrss for u in usage) // (2**20 if sys.platform == "darwin" else 2**10),
         "inputs": [os.path.relpath(path, results) for path in snakemake.input if Path(path).is_relative_to(results)],

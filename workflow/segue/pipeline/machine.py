@@ -1,6 +1,8 @@
 """How much memory and how many threads this process may use."""
 
 import os
+import platform
+import re
 from pathlib import Path
 
 
@@ -16,6 +18,15 @@ def usable_memory_mb(root: Path = Path("/")) -> int:
             files = (root / "sys/fs/cgroup" / mount / folder / name for folder in (leaf, *leaf.parents))
             limits += [int(text) for file in files if file.exists() and (text := file.read_text().strip()) != "max"]
     return min(limits) // 2**20
+
+
+def described_machine() -> str:
+    """The processor, and the cores and memory that this process may use. Not the host's name, which may be private."""
+    listing = Path("/proc/cpuinfo")
+    model = re.search(r"^model name\s*: (.+)", listing.read_text() if listing.exists() else "", re.MULTILINE)
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    name = model[1].strip() if model else platform.machine()
+    return f"{name}, with {cores} core{'s' * (cores != 1)} and {usable_memory_mb() / 1024:.0f} GB"
 
 
 def limit_threads() -> None:

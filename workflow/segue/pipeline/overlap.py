@@ -15,6 +15,7 @@ from segue.sources.slices import list_files
 USER_PATH_KEYS = (
     *PATH_KEYS,
     *NIGHTLY_PATH_KEYS,
+    *("samples.queries", "samples.answers"),
     *("outside.*.file", "discover.genres.parents", "crawl_dir", "crawl.terms", "crawl.login_file"),
 )
 

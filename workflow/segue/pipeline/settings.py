@@ -1,11 +1,13 @@
 """The whole config as typed settings. Each method keeps its own beside its code."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from pydantic import Field
 
+from segue.data.samples import REPORTED
 from segue.embeddings.settings import Discover
 from segue.recommending.settings import Recommend
+from segue.evaluation.settings import Metrics, Samples
 from segue.settings import Amount, BaseSettings, Count, Whole
 from segue.sources.spotify.settings import Settings as Crawl
 from segue.sources.tables.settings import ReadSettings
@@ -21,20 +23,16 @@ class Team(BaseSettings):
     """The team's address."""
 
 
-class Samples(BaseSettings):
-    per_category: Count = 1000
-    """Playlists of each category in LARGE1 and in LARGE2. SMALL has a tenth."""
-    largest_share: Annotated[float, Field(gt=0, le=0.25)] = 0.05
-    """The most of the corpus that each of the two may take."""
-    most_followers: Whole = 9
-    """Playlists with more followers are unlike users' queries, and only serve for training."""
-    seed: Whole = 0
-    """Seeds the draw and the masks."""
-
-
 class OutsideSubmission(BaseSettings):
-    sample: Literal["large1", "large2", "small"]
+    sample: str = REPORTED
     file: str
+
+
+class Report(BaseSettings):
+    name: str | None = None
+    """What the report calls the playlists. Unset: the name of their file."""
+    description: str | None = None
+    """A sentence or two on where they come from, for the top of the report."""
 
 
 class Variant(BaseSettings, extra="allow"):
@@ -106,9 +104,13 @@ class Config(ReadSettings):
     """The first paper's methods have what its team submitted; presets/paper.yaml has the equations as printed."""
     samples: Samples = Samples()
     """The local samples that methods are tuned and scored on."""
+    metrics: Metrics = Metrics()
+    """What is measured on them."""
+    report: Report = Report()
+    """How the report introduces the playlists."""
     outside: dict[Name, OutsideSubmission] = {}
-    """Other systems' submissions for a local sample, to score beside the methods:
-    {mine: {sample: large2, file: mine.csv.gz}}"""
+    """Other systems' recommendations for the test sample, as a table or a submission, to score beside the methods:
+    {mine: {file: mine.csv}}"""
     variants: dict[Name, Variant] = {}
     """More methods: a known one with other settings, or your own by its import path.
     {idf_knn_500: {method: idf_knn, neighbours: 500}, mine: {method: "mymodel:ALS"}}"""

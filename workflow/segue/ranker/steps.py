@@ -6,11 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from segue.data.layout import Layout
+from segue.data.samples import LOCAL, SMALL
 from segue.methods import Method
 
 NETWORK_KEYS = ("neural", "networks", "queries", "fewest_playlists", "most_followers", "seed")
 # The local corpus holds no playlist of any sample, so its weights leak nothing into the small corpus's test.
-TRAINED_ON = {"small": "local"}
+TRAINED_ON = {SMALL: LOCAL}
 
 
 @dataclass(frozen=True)

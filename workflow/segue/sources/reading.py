@@ -21,7 +21,7 @@ from segue.sources import mpd, slices
 from segue.sources.kinds import kind_of
 from segue.sources.spotify.tables import read_parts
 from segue.sources.tables.playlists import read_playlists
-from segue.sources.tables.settings import ReadSettings
+from segue.sources.tables.settings import Columns, ReadSettings
 from segue.sources.track_lists import matched, read_catalogue, with_columns
 
 SLICES_PER_PART = 25
@@ -60,6 +60,13 @@ def read_queries(source: Any, corpus: Corpus, columns_of_corpus: Mapping[str, st
     seeds = Rows.of(part.sequences.lengths, tracks, len(corpus.track_counts))
     warn_of_unknown(seeds)
     return QueryTable.of(part.own_playlist_ids, part.playlists["title"], seeds, corpus, artists)
+
+
+def read_partial(source: Any, of_corpus: ReadSettings) -> Part:
+    """A table of partial playlists, read with the corpus's settings as far as they fit it."""
+    source, columns = _path(source) or source, of_corpus.columns.model_dump(exclude_none=True)
+    settings = of_corpus.model_copy(update={"columns": Columns()})
+    return read_playlists(source, with_columns(settings, columns, source), partial=True)
 
 
 def _path(source: Any) -> Path | None:

@@ -1,24 +1,31 @@
 """The report's tables of accuracy."""
 
+import numpy as np
 import polars as pl
 
 from segue.app.report import published
-from segue.app.report.results import BASELINE, MAIN, REPORTED, Results
+from segue.app.report.results import HYBRID, MAIN, Results
 from segue.data.masking import CATEGORIES
-from segue.data.sampling import SAMPLES
-from segue.evaluation.comparison import OVERALL, means
+from segue.data.samples import CHALLENGE, REPORTED
+from segue.evaluation.comparison import OVERALL, differences, means
 
 # The paper's Figure 2 compares these with its hybrid.
 TRACK_METHODS = ("s_knn", "item_cf", "idf_knn", "als_mf")
+# Outside the challenge's categories, playlists are grouped by how many tracks they show: up to each of these, or more.
+GIVEN_BOUNDS = (0, 1, 4, 9, 24, 99)
 
 
 def is_full_mpd(results: Results) -> bool:
-    corpus = results.table("samples").row(by_predicate=pl.col("sample") == "challenge", named=True)
+    corpus = results.table("samples").row(by_predicate=pl.col("sample") == CHALLENGE, named=True)
     return not results.origin.synthetic and published.MPD.items() <= corpus.items()
 
 
 def table_3(results: Results) -> pl.DataFrame:
-    ours = results.table("samples").unpivot(index="sample", variable_name="characteristic")
+    ours = (
+        results.table("samples")
+        .select("sample", *published.TABLE_3)
+        .unpivot(index="sample", variable_name="characteristic")
+    )
     table = ours.join(published.table_3(), ["sample", "characteristic"], maintain_order="left")
     return table.with_columns(comparable=is_full_mpd(results))
 
@@ -38,10 +45,10 @@ def table_4(results: Results) -> pl.DataFrame:
 
 def clicks_by_seeds(results: Results) -> pl.DataFrame:
     """Figure 2: categories with the same number of seeds are pooled."""
-    shown = [*TRACK_METHODS, BASELINE, MAIN]
+    shown = [*TRACK_METHODS, HYBRID, MAIN]
     seeds = {category.name: str(category.seeds) for category in CATEGORIES if category.seeds}
     scores = results.table(f"{REPORTED}/scores").filter(pl.col("method").is_in(shown), pl.col("category").is_in(seeds))
-    pooled = means(scores.with_columns(pl.col("category").replace(seeds)))
+    pooled = means(scores.select("method", "pid", pl.col("category").replace(seeds), "clicks"))
     return (
         pooled.filter(pl.col("category") != OVERALL, metric="clicks")
         .select("method", pl.col("category").cast(pl.Int32).alias("seeds"), "playlists", "interval", clicks="mean")
@@ -52,9 +59,9 @@ def clicks_by_seeds(results: Results) -> pl.DataFrame:
 def pairs(results: Results) -> list[tuple[str, str, str]]:
     """The sample, the method and the method that it must beat, for each comparison worth showing."""
     bases = [
-        (MAIN, BASELINE),
+        *((MAIN, name) for name in (results.strongest, HYBRID, *results.users_own) if name),
         (MAIN, "tuned"),
-        ("tuned", BASELINE),
+        ("tuned", HYBRID),
         *((name, results.methods[name].settings["base"]) for name in results.of_kind("reranker")),
         *(("creative", MAIN) for name in results.methods if name == "creative"),
         *((name, variant["method"]) for name, variant in results.config["variants"].items()),
@@ -63,7 +70,7 @@ def pairs(results: Results) -> list[tuple[str, str, str]]:
     outside = [
         (submission["sample"], name, against)
         for name, submission in results.config["outside"].items()
-        for against in (BASELINE, MAIN)
+        for against in (HYBRID, MAIN)
     ]
     return [(REPORTED, *pair) for pair in dict.fromkeys(bases)] + outside
 
@@ -71,8 +78,27 @@ def pairs(results: Results) -> list[tuple[str, str, str]]:
 def comparisons(results: Results) -> pl.DataFrame:
     """Each of `pairs` by category and metric: both means, their paired difference, and what that shows."""
     wanted = pl.DataFrame(pairs(results), ["sample", "method", "against"], orient="row")
+    return _judged(wanted, _stacked(results, "differences"), _stacked(results, "means"))
+
+
+def by_tracks_given(results: Results) -> pl.DataFrame:
+    """`main` against the strongest baseline, in the columns of `comparisons`, by how many tracks a query shows."""
+    lows = [0, *(bound + 1 for bound in GIVEN_BOUNDS)]
+    spans = [f"{low}" if low == high else f"{low} to {high}" for low, high in zip(lows, GIVEN_BOUNDS, strict=False)]
+    labels = pl.Series([*spans, f"{lows[-1]} or more"])
+    given = results.test.queries.playlists.sort("given")
+    groups = given.select(
+        pl.col("pid").cast(pl.Float64), category=labels.gather(np.searchsorted(GIVEN_BOUNDS, given["given"]))
+    )
+    scores = results.table(f"{REPORTED}/scores").filter(pl.col("method").is_in([MAIN, results.strongest]))
+    scores = groups.join(scores.select("method", "pid", results.metrics.measure), "pid", maintain_order="left")
+    gaps, averages = (table(scores).with_columns(sample=pl.lit(REPORTED)) for table in (differences, means))
+    wanted = gaps.select("sample", "method", "against").filter(method=MAIN).unique()
+    return _judged(wanted, gaps, averages).filter(pl.col("category") != OVERALL)
+
+
+def _judged(wanted: pl.DataFrame, gaps: pl.DataFrame, averages: pl.DataFrame) -> pl.DataFrame:
     cell = ["sample", "category", "metric"]
-    averages = _stacked(results, "means")
     difference, interval = pl.col("difference"), pl.col("interval")
     verdict = (
         pl.when(interval.is_null())
@@ -84,11 +110,10 @@ def comparisons(results: Results) -> pl.DataFrame:
         .otherwise(pl.lit("worse"))
     )
     return (
-        wanted.join(_stacked(results, "differences"), wanted.columns, maintain_order="left_right")
+        wanted.join(gaps, wanted.columns, maintain_order="left_right")
         .rename({"mean": "difference"})
         .join(averages.select(*cell, "method", "mean"), [*cell, "method"], maintain_order="left")
         .join(averages.select(*cell, against="method", against_mean="mean"), [*cell, "against"], maintain_order="left")
-        .with_columns(change=pl.when(pl.col("against_mean") > 0).then(difference / pl.col("against_mean")))
         .with_columns(verdict=verdict)
     )
 
@@ -110,5 +135,5 @@ def reranking(results: Results) -> pl.DataFrame:
 
 def _stacked(results: Results, table: str) -> pl.DataFrame:
     return pl.concat(
-        results.table(f"{sample}/{table}").select(pl.lit(sample).alias("sample"), pl.all()) for sample in SAMPLES
+        results.table(f"{sample}/{table}").select(pl.lit(sample).alias("sample"), pl.all()) for sample in results.scored
     )

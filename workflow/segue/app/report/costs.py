@@ -1,16 +1,19 @@
 """Time and memory, from the record that each job leaves."""
 
 from collections.abc import Collection, Mapping
+from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
-from segue.app.report.results import REPORTED, Results
+from segue.app.report.results import Results
+from segue.data.samples import LOCAL, REPORTED, TRAINING, TUNING
 from segue.pipeline.records import read_records
 
 JOB = pl.Schema(
     dict.fromkeys(["rule", "method", "corpus", "queries"], pl.String)
-    | {"seconds": pl.Float64, "cpu_seconds": pl.Float64, "peak_mb": pl.Int64}
+    | {"seconds": pl.Float64, "cpu_seconds": pl.Float64, "peak_mb": pl.Int64, "ended": pl.Float64, "machine": pl.String}
 )
 # The rules that serve one method without naming it in a wildcard.
 METHOD_OF_RULE = {"tune_weights": "tuned"}
@@ -27,6 +30,18 @@ def read_jobs(folder: Path, current: Mapping[str, Collection[str]]) -> pl.DataFr
     )
 
 
+def circumstances(jobs: pl.DataFrame) -> dict[str, Any]:
+    """The machines, the first and last day, and the wall seconds during which some job was running."""
+    spans = jobs.drop_nulls("ended").select("ended", began=pl.col("ended") - pl.col("seconds")).sort("began")
+    fresh = pl.col("ended") - pl.max_horizontal("began", pl.col("ended").cum_max().shift())
+    days = {datetime.fromtimestamp(ended, UTC).date() for ended in spans["ended"]}
+    return {
+        "machines": jobs["machine"].drop_nulls().unique().sort().to_list(),
+        "days": sorted({min(days), max(days)}) if days else [],
+        "wall_seconds": spans.select(fresh.clip(0).sum()).item(),
+    }
+
+
 def by_rule(jobs: pl.DataFrame) -> pl.DataFrame:
     totals = jobs.group_by("rule").agg(
         pl.len().alias("jobs"), pl.col("seconds", "cpu_seconds").sum().round(3), pl.col("peak_mb").max()
@@ -35,16 +50,18 @@ def by_rule(jobs: pl.DataFrame) -> pl.DataFrame:
 
 
 def by_method(jobs: pl.DataFrame, results: Results) -> pl.DataFrame:
-    """NDCG beside the CPU seconds that it took to prepare each method and to rank the reported sample with it."""
-    local = jobs.filter(pl.col("corpus").fill_null("local") == "local", ~pl.col("rule").is_in(AFTERWARDS))
-    queries, method = pl.col("queries"), pl.col("method")
+    """The measure beside the CPU seconds that it took to prepare each method and to rank the test with it."""
+    local, measure = jobs.filter(~pl.col("rule").is_in(AFTERWARDS)), results.metrics.measure
+    queries, method, corpus = pl.col("queries"), pl.col("method"), pl.col("corpus")
+    for_tuning = (queries == TUNING) | (corpus == TRAINING[results.protocol][TUNING])
 
     def cost(name: str) -> tuple[str, float, float, int]:
         used = _with_parts(results, [name])
         tuned = [each for each in used if results.methods[each].kind in ("tuned", "reranker")]
         tuned_on = _with_parts(results, [part for each in tuned for part in results.parts(each)])
         preparing = local.filter(
-            method.is_in(used) & queries.is_null() | method.is_in(tuned_on) & (queries == "large1")
+            method.is_in(used) & queries.is_null() & (corpus.fill_null(LOCAL) == LOCAL)
+            | method.is_in(tuned_on) & for_tuning
         )
         ranking = local.filter(method.is_in(used), queries=REPORTED)
         peak = max([*preparing["peak_mb"], *ranking["peak_mb"]], default=0)
@@ -52,9 +69,11 @@ def by_method(jobs: pl.DataFrame, results: Results) -> pl.DataFrame:
 
     columns = ["method", "preparing_seconds", "ranking_seconds", "peak_mb"]
     costs = pl.DataFrame(list(map(cost, results.methods)), columns, orient="row")
-    table = results.table(f"{REPORTED}/methods").select("method", "ndcg").join(costs, "method")
+    table = results.table(f"{REPORTED}/methods").select("method", measure).join(costs, "method")
     table = table.with_columns(cpu_seconds=pl.col("preparing_seconds") + pl.col("ranking_seconds"))
-    return table.with_columns(pl.col("^.*_seconds$").round(3)).sort("ndcg", "method", descending=[True, False])
+    return table.with_columns(pl.col("^.*_seconds$").round(3)).sort(
+        measure, "method", descending=[measure != "clicks", False]
+    )
 
 
 def _with_parts(results: Results, names: Collection[str]) -> set[str]:

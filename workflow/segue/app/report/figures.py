@@ -48,16 +48,19 @@ def clicks_by_seeds(table: pl.DataFrame) -> bytes:
 
 
 @matplotlib.rc_context(STYLE)
-def accuracy_by_cost(table: pl.DataFrame, marked: str) -> bytes:
-    """`table` is sorted by NDCG, so labels that are spread down the margin keep their order."""
+def accuracy_by_cost(table: pl.DataFrame, marked: str, measure: str, label: str) -> bytes:
+    """`table` has the best first, so labels that are spread down the margin keep their order."""
     figure, axes = _canvas(height=max(3.8, 0.22 * len(table)))
-    points = table.select("method", "cpu_seconds", "ndcg").iter_rows()
-    for (method, seconds, ndcg), height in zip(points, np.linspace(0.98, 0.02, len(table)), strict=True):
+    points = table.select("method", "cpu_seconds", measure).iter_rows()
+    for (method, seconds, value), height in zip(points, np.linspace(0.98, 0.02, len(table)), strict=True):
         colour = ACCENT if method == marked else INK
-        axes.plot(seconds, ndcg, "o", color=colour, markersize=7 if method == marked else 4.5, zorder=4)
+        axes.plot(seconds, value, "o", color=colour, markersize=7 if method == marked else 4.5, zorder=4)
         line = {"arrowstyle": "-", "color": FAINT, "linewidth": 0.8, "relpos": (0, 0.5)}
-        axes.annotate(method, (seconds, ndcg), (1.06, height), "data", "axes fraction", line, va="center", color=colour)
-    axes.set(xscale="log", xlabel="CPU seconds to prepare and rank", ylabel="NDCG")
+        axes.annotate(
+            method, (seconds, value), (1.06, height), "data", "axes fraction", line, va="center", color=colour
+        )
+    axes.set(xscale="log", xlabel="CPU seconds to prepare and rank", ylabel=label)
+    axes.yaxis.set_inverted(measure == "clicks")
     axes.xaxis.set_major_formatter("{x:,g}")
     axes.xaxis.set_minor_formatter(NullFormatter())
     decades = np.log10(axes.get_xlim())
@@ -66,7 +69,7 @@ def accuracy_by_cost(table: pl.DataFrame, marked: str) -> bytes:
 
 
 @matplotlib.rc_context(STYLE)
-def genre_map(points: pl.DataFrame) -> bytes:
+def genre_map(points: pl.DataFrame, areas: pl.DataFrame) -> bytes:
     """The commonest genre is drawn first, so that it hides no rare one."""
     figure, axes = _canvas(height=4.6)
     dots: dict[str, Any] = {"s": np.clip(15_000 / len(points), 5, 30), "linewidths": 0, "rasterized": True}
@@ -76,6 +79,9 @@ def genre_map(points: pl.DataFrame) -> bytes:
     genres = sorted(points.drop_nulls("genre").partition_by("genre"), key=len, reverse=True)
     for rows, colour in zip(genres, cycle(COLOURS)):
         axes.scatter(rows["x"], rows["y"], color=colour, label=rows["genre"][0], **dots)
+    disc = {"boxstyle": "circle", "facecolor": "white", "edgecolor": INK, "alpha": 0.85}
+    for area in areas.unique("area", maintain_order=True).to_dicts() if len(areas) else ():
+        axes.text(area["x"], area["y"], str(area["area"]), ha="center", va="center", color=INK, bbox=disc)
     axes.set_axis_off()
     figure.legend(loc="outside upper center", ncols=4, markerscale=(40 / dots["s"]) ** 0.5, handletextpad=0.1)
     return _svg(figure)

@@ -10,13 +10,15 @@ import polars as pl
 import yaml
 
 from segue.app.cells import as_text
-from segue.app.report import accuracy, costs, examples, figures, provenance, published
-from segue.app.report.results import BASELINE, MAIN, REPORTED, Results
+from segue.app.report import accuracy, costs, examples, figures, map_areas, provenance, published, wording
+from segue.app.report.results import HYBRID, MAIN, Results
 from segue.data.masking import CATEGORIES
+from segue.data.ordering import is_sorted_by_id
 from segue.data.ranking import Ranking
+from segue.data.samples import CHALLENGE, REPORTED, SMALL, TUNING
+from segue.evaluation.protocols.splitting import WHY_EMPTY
+from segue.evaluation.settings import AT_CUTOFF
 from segue.evaluation.tables import TOP, write_csv
-
-NO_VALUE = "\N{EN DASH}"
 
 
 @dataclass(frozen=True)
@@ -24,14 +26,21 @@ class Report:
     results: Results
     tables: dict[str, pl.DataFrame]
     figures: dict[str, bytes]
+    circumstances: dict[str, Any]
 
     @staticmethod
     def of(results: Results, jobs: pl.DataFrame, ranking: Ranking, checksums: pl.DataFrame) -> "Report":
         """`ranking` is that of `main`, of the reported sample."""
-        tables = {
-            "table3": accuracy.table_3(results),
-            "table4": accuracy.table_4(results),
-            "figure2": accuracy.clicks_by_seeds(results),
+        if results.protocol == "challenge":
+            tables = {
+                "table3": accuracy.table_3(results),
+                "table4": accuracy.table_4(results),
+                "figure2": accuracy.clicks_by_seeds(results),
+            }
+        else:
+            tables = {"tracks_given": accuracy.by_tracks_given(results)}
+        tables |= {
+            "methods": results.table(f"{REPORTED}/methods"),
             "comparisons": accuracy.comparisons(results),
             "categories": results.table(f"{REPORTED}/means"),
             "weights": results.table("weights"),
@@ -44,12 +53,16 @@ class Report:
             "checksums": checksums,
             **results.discovery_tables(),
         }
-        drawn = {"discovery_map": figures.genre_map(tables["discovery_map"])}
-        if len(tables["figure2"]):
+        tables["discovery_areas"] = map_areas.areas(tables["discovery_map"])
+        drawn = {"discovery_map": figures.genre_map(tables["discovery_map"], tables["discovery_areas"])}
+        if len(tables.get("figure2", ())):
             drawn["figure2"] = figures.clicks_by_seeds(tables["figure2"])
         if len(tables["method_costs"]):
-            drawn["method_costs"] = figures.accuracy_by_cost(tables["method_costs"], MAIN)
-        return Report(results, tables, drawn)
+            measure = results.metrics.measure
+            drawn["method_costs"] = figures.accuracy_by_cost(
+                tables["method_costs"], MAIN, measure, wording.label(measure)
+            )
+        return Report(results, tables, drawn, costs.circumstances(jobs))
 
     def html(self) -> str:
         templates = jinja2.Environment(
@@ -59,15 +72,34 @@ class Report:
             trim_blocks=True,
             lstrip_blocks=True,
         )
-        templates.filters |= {"number": _number, "rows": _rows, "row": _row}
+        templates.filters |= {
+            "number": wording.number,
+            "label": wording.label,
+            "meaning": wording.meaning,
+            "duration": wording.duration,
+            "rows": _rows,
+            "row": _row,
+        }
         templates.globals |= {
             "results": self.results,
             "tables": self.tables,
             "figures": {name: base64.b64encode(svg).decode() for name, svg in self.figures.items()},
             "published_samples": published.SAMPLES,
             "main": MAIN,
-            "baseline": BASELINE,
+            "hybrid": HYBRID,
+            "strongest": self.results.strongest,
+            "protocol": self.results.protocol,
+            "measure": self.results.metrics.measure,
+            "at_cutoff": AT_CUTOFF,
+            "challenge": CHALLENGE,
+            "tuning": TUNING,
             "reported": REPORTED,
+            "small": SMALL,
+            "corpus": _row(self.results.table("samples"), sample=CHALLENGE),
+            "test": _row(self.results.table("samples"), sample=REPORTED),
+            "why_empty": WHY_EMPTY[self.results.protocol],
+            "sorted_by_id": is_sorted_by_id(self.results.training),
+            "circumstances": self.circumstances,
             "full_mpd": accuracy.is_full_mpd(self.results),
             "track_methods": accuracy.TRACK_METHODS,
             "categories": CATEGORIES,
@@ -85,10 +117,6 @@ class Report:
                 write_csv(as_text(table), tables / f"{name}.csv", self.results.origin)
         for name, svg in self.figures.items():
             (images / f"{name}.svg").write_bytes(svg)
-
-
-def _number(value: float | None, spec: str = ",.0f") -> str:
-    return NO_VALUE if value is None else format(value, spec).replace("-", "\N{MINUS SIGN}")
 
 
 def _rows(table: pl.DataFrame, **equal: object) -> list[dict[str, Any]]:

@@ -2,7 +2,10 @@
 
 import polars as pl
 
-SAMPLES = ("challenge", "large1", "large2", "small")
+from segue.data.samples import CHALLENGE
+from segue.data.samples import SAMPLES as LOCAL_SAMPLES
+
+SAMPLES = (CHALLENGE, *LOCAL_SAMPLES)
 MPD = {"playlists": 1_000_000, "entries": 66_346_428}
 
 # The first paper's Table 3, rounded as it is there.

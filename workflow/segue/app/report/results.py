@@ -9,29 +9,80 @@ from typing import Any
 import polars as pl
 import polars.selectors as cs
 
+from segue.classes import is_ours
 from segue.data import store
+from segue.data.corpus import Corpus
+from segue.data.layout import Layout
+from segue.data.masking import Answers
+from segue.data.queries import Queries
+from segue.data.samples import LOCAL, REPORTED, scored_samples
 from segue.data.store import Origin
+from segue.evaluation.protocols.split import Sample
+from segue.evaluation.settings import Metrics
 from segue.methods import Method
 
-# Nothing is tuned on this sample.
-REPORTED = "large2"
-# The headline's pair is fixed beforehand, not picked by its scores.
-MAIN, BASELINE = "main", "switch"
-TEXT = ("sample", "method", "against", "category", "metric")
+MAIN, HYBRID = "main", "switch"
+TEXT = ("sample", "method", "against", "category", "metric", "date")
 
 
 @dataclass(frozen=True)
 class Results:
-    """`methods` are those of this run, and `lacking` says what each other one needed."""
+    """`methods` are those of this run, and `lacking` says what each other one needed. `source` is the kind of input."""
 
     folder: Path
     config: dict[str, Any]
     methods: dict[str, Method]
     lacking: dict[str, str]
+    source: str
 
     @cached_property
     def origin(self) -> Origin:
-        return store.origin_of(self.folder / "corpora/full")
+        return store.origin_of(Layout(self.folder).corpus())
+
+    @property
+    def protocol(self) -> str:
+        return self.config["samples"]["protocol"]
+
+    @property
+    def scored(self) -> list[str]:
+        return scored_samples(self.protocol)
+
+    @cached_property
+    def metrics(self) -> Metrics:
+        return Metrics(**self.config["metrics"])
+
+    @cached_property
+    def training(self) -> Corpus:
+        return Corpus.load(Layout(self.folder).corpus(LOCAL))
+
+    @cached_property
+    def test(self) -> Sample:
+        layout, origin = Layout(self.folder), self.training.origin
+        return Sample(
+            store.load(layout.queries(REPORTED), Queries, origin), store.load(layout.answers(REPORTED), Answers, origin)
+        )
+
+    @property
+    def users_own(self) -> list[str]:
+        """The user's own methods, and the other systems that were scored on the reported sample."""
+        written = [name for name, method in self.methods.items() if not is_ours(method.code)]
+        return written + [name for name, each in self.config["outside"].items() if each["sample"] == REPORTED]
+
+    @cached_property
+    def strongest(self) -> str | None:
+        """The baseline that scores best on the reported sample: a method of segue's that uses no learned ranker."""
+
+        def is_baseline(name: str) -> bool:
+            method = self.methods[name]
+            return method.kind != "ranker" and is_ours(method.code) and all(map(is_baseline, method.parts))
+
+        return next((name for name in self.ranked if name in self.methods and is_baseline(name)), None)
+
+    @cached_property
+    def ranked(self) -> list[str]:
+        """All that was scored on the reported sample, the best by the measure first."""
+        table, measure = self.table(f"{REPORTED}/methods"), self.metrics.measure
+        return table.sort(measure, descending=measure != "clicks", maintain_order=True)["method"].to_list()
 
     def parts(self, method: str) -> list[str]:
         return self.methods[method].parts
