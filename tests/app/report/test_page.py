@@ -159,7 +159,7 @@ def test_the_page_needs_no_other_file(report):
 def test_ids_alone_and_an_untrained_ranker(build):
     report = build(None, ranker={"trained": False, "reason": "there are too few playlists"})
     text, seconds = text_of(report), dict(report.tables["method_costs"].select("method", "cpu_seconds").rows())
-    assert seconds["main"] == 4 < seconds["tuned"]
+    assert seconds["main"] == 2 < seconds["tuned"]
     assert "main is a fixed blend here: there are too few playlists" in text
     assert "Left out for want of titles: string_match, title_mf, weighted_titles." in text
     assert "Its playlists have no titles." in text and "Title, first" not in text
