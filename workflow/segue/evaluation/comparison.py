@@ -30,6 +30,9 @@ class Strata(NamedTuple):
     means: Floats
     covariances: Floats
 
+    def only(self, category: int) -> "Strata":
+        return Strata(self.sizes[[category]], self.means[[category]], self.covariances[[category]])
+
     def interval(self, variances: Floats) -> Floats:
         """Student's half-width at 95% for the mean of the categories' means, with Welch's degrees of freedom.
 
@@ -105,7 +108,7 @@ def _cells(scores: pl.DataFrame) -> Iterator[tuple[dict[str, Any], Strata]]:
         values = [group[metric].to_numpy().reshape(len(methods), -1) for group in groups.values()]
         covariances = [np.atleast_2d(np.cov(each, ddof=min(1, each.shape[1] - 1))) for each in values]
         whole = Strata(sizes, np.array([each.mean(axis=1) for each in values]), np.array(covariances))
-        cells = {name: Strata(*(field[[place]] for field in whole)) for place, name in enumerate(groups)}
+        cells = {name: whole.only(place) for place, name in enumerate(groups)}
         for category, strata in (cells | {OVERALL: whole}).items():
             yield {"category": category, "metric": metric, "playlists": int(strata.sizes.sum())}, strata
 
