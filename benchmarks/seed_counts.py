@@ -13,6 +13,7 @@ from segue.data import store
 from segue.data.corpus import Corpus
 from segue.data.masking import masked
 from segue.data.queries import Queries
+from segue.data.samples import REPORTED
 from segue.evaluation.comparison import OVERALL, differences
 from segue.evaluation.tables import playlist_scores
 from segue.recommender import load
@@ -24,7 +25,7 @@ def main():
         Corpus.load(results / "corpora/full"),
         {name: load(results, name, "local") for name in ("main", "tuned")},
     )
-    local, playlists = methods["main"].corpus, store.load(results / "queries/large2", Queries).playlists
+    local, playlists = methods["main"].corpus, store.load(results / f"queries/{REPORTED}", Queries).playlists
     for seeds in (3, 15, 60):
         masks = playlists.select(playlist="pid", seeds=seeds, titled=True, scattered=False, category=pl.lit("any"))
         queries, answers = masked(whole, masks, local.track_counts > 0, 0)

@@ -75,3 +75,18 @@ def test_a_search_starts_from_the_given_settings_and_improves_on_bad_ones():
     given = {"neighbours": 1, "recent": 0, "idf_offset": 1.0}
     found = search("segue.models.s_knn:SessionKNN", given, {"neighbours": [1, 100]}, corpus, queries, hidden, 5, 0)
     assert found["trials"][0]["neighbours"] == 1 < found["settings"]["neighbours"]
+
+
+@pytest.mark.parametrize(("measure", "favoured"), [("hit_rate@1", "sharp"), ("recall@3", "broad")])
+def test_tuning_seeks_the_measure(measure, favoured):
+    """Of the hidden tracks 1 to 3, one part has one at its top, and the other has two below a miss."""
+    count, scores = 40, np.linspace(1, 0.01, 500, dtype=np.float32) ** 50
+    heads = {"sharp": [1, *range(10, 509)], "broad": [4, 2, 3, *range(600, 1097)]}
+    rankings = {
+        name: Ranking(np.tile(np.int32(head), (count, 1)), np.tile(scores, (count, 1))) for name, head in heads.items()
+    }
+    queries = queries_of(corpus_of([range(1100)]), [[0]] * count)
+    hidden = Rows.of([3] * count, [1, 2, 3] * count, 1100)
+    tuned, _ = tune(queries, hidden, rankings, np.zeros(2, bool), 60, 2.0, measure)
+    top = tuned.combine(queries, rankings).tracks[0]
+    assert top[0] == 1 if favoured == "sharp" else np.isin(top[:3], [1, 2, 3]).sum() == 2

@@ -9,13 +9,28 @@ import yaml
 from bs4 import BeautifulSoup
 
 import segue
+from segue.pipeline.config import merged, read_yaml
 from tests.library.tables import manual_example, table_of
 from tests.support import ROOT, planned, random_playlists, snakemake
 
 MANUAL = re.search(r"```yaml\n(# compare.yaml.*?)```", (ROOT / "docs/evaluation.md").read_text(), re.S)[1]
 NETWORK = {"dimensions": 8, "epochs": 1}
-RANKER = {"neighbours": 30, "candidates": 500, "queries": 200, "units": 8, "fewest_playlists": 20, "neural": NETWORK}
-METHODS = {"main": RANKER, "neural": NETWORK, "tuned": {"parts": ["idf_knn", "item_cf"], "evaluations": 10}}
+RANKER = {
+    "neighbours": 30,
+    "candidates": 500,
+    "queries": 200,
+    "units": 8,
+    "fewest_playlists": 20,
+    "networks": 1,
+    "neural": NETWORK,
+}
+METHODS = {
+    "main": RANKER,
+    "neural": NETWORK,
+    "als_mf": {"factors": 8},
+    "ials": {"factors": 8},
+    "tuned": {"parts": ["idf_knn", "item_cf"], "evaluations": 10},
+}
 TEST = {"protocol": "time", "date": "2024-03-01", "measure": "recall@20"}
 ARGUMENTS = ("--configfile", "compare.yaml", "small.yaml")
 
@@ -28,8 +43,9 @@ def folder(tmp_path_factory):
     table.with_columns(added_at=datetime(2024, 1, 10) + pl.duration(days=day)).write_csv(folder / "playlists.csv")
     theirs = segue.evaluate(folder / "playlists.csv", "popularity", **TEST)
     segue.fit(theirs.training, "popularity").recommend(theirs.queries, n=20).write_parquet(folder / "theirs.parquet")
-    discover = yaml.safe_load((ROOT / "config/demo/discover.yaml").read_text())
-    small = discover | {"methods": METHODS, "outside": {"theirs": {"file": "theirs.parquet"}}}
+    discover = read_yaml([ROOT / "config/demo/discover.yaml"])
+    small = merged(discover, {"discover": {"contrastive": {"epochs": 1}, "seq2seq": {"epochs": 1}, "map_points": 50}})
+    small |= {"methods": METHODS, "outside": {"theirs": {"file": "theirs.parquet"}}}
     (folder / "small.yaml").write_text(yaml.safe_dump(small))
     (folder / "compare.yaml").write_text(MANUAL)
     (folder / "mymodel.py").write_text(manual_example("class Together"))

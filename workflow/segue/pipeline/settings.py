@@ -6,8 +6,8 @@ from pydantic import Field
 
 from segue.data.samples import REPORTED
 from segue.embeddings.settings import Discover
-from segue.recommending.settings import Recommend
 from segue.evaluation.settings import Metrics, Samples
+from segue.recommending.settings import Recommend
 from segue.settings import Amount, BaseSettings, Count, Whole
 from segue.sources.spotify.settings import Settings as Crawl
 from segue.sources.tables.settings import ReadSettings
