@@ -77,16 +77,15 @@ def test_a_search_starts_from_the_given_settings_and_improves_on_bad_ones():
     assert found["trials"][0]["neighbours"] == 1 < found["settings"]["neighbours"]
 
 
-@pytest.mark.parametrize(("measure", "favoured"), [("hit_rate@1", "sharp"), ("recall@3", "broad")])
-def test_tuning_seeks_the_measure(measure, favoured):
-    """Of the hidden tracks 1 to 3, one part has one at its top, and the other has two below a miss."""
-    count, scores = 40, np.linspace(1, 0.01, 500, dtype=np.float32) ** 50
-    heads = {"sharp": [1, *range(10, 509)], "broad": [4, 2, 3, *range(600, 1097)]}
-    rankings = {
-        name: Ranking(np.tile(np.int32(head), (count, 1)), np.tile(scores, (count, 1))) for name, head in heads.items()
-    }
-    queries = queries_of(corpus_of([range(1100)]), [[0]] * count)
-    hidden = Rows.of([3] * count, [1, 2, 3] * count, 1100)
-    tuned, _ = tune(queries, hidden, rankings, np.zeros(2, bool), 60, 2.0, measure)
-    top = tuned.combine(queries, rankings).tracks[0]
-    assert top[0] == 1 if favoured == "sharp" else np.isin(top[:3], [1, 2, 3]).sum() == 2
+def test_tuning_seeks_the_measure():
+    """One part begins with a hidden track. The other begins with a miss, and goes on with many hidden ones."""
+    scores = np.tile(np.linspace(1, 0.01, 500, dtype=np.float32), (40, 1))
+    lists = {"sharp": [1, *range(2, 501)], "broad": range(600, 1100)}
+    rankings = {name: Ranking(np.tile(np.int32(tracks), (40, 1)), scores) for name, tracks in lists.items()}
+    queries, hidden = queries_of(corpus_of([range(1100)]), [[0]] * 40), [1, *range(601, 620)]
+    hidden = Rows.of([len(hidden)] * 40, hidden * 40, 1100)
+    firsts = [
+        tune(queries, hidden, rankings, np.zeros(2, bool), 30, 2.0, measure)[0].combine(queries, rankings).tracks[0, 0]
+        for measure in ("hit_rate@1", "recall@20")
+    ]
+    assert firsts == [1, 600]

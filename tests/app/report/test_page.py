@@ -118,7 +118,7 @@ def test_later_stages_are_shown(report):
         "learned from 1,234 queries",
         "Overall 62.5%",
         "12.5% of the tracks",
-        "0.150 published 0.0% 0.0000",
+        "0.150 published 0.0% of lists changed 0.0000",
     ):
         assert expected in text_of(report, "#hybrids")
     for expected in (
