@@ -5,6 +5,7 @@ import polars as pl
 import pytest
 
 import segue
+from benchmarks.recommending import broken
 from segue.data.corpus import Corpus
 from segue.data.queries import Queries
 from segue.data.rows import Rows
@@ -142,3 +143,11 @@ def test_queries_of_another_corpus_are_refused(model):
     facts, seeds = pl.DataFrame({"pid": [0], "title": None, "length": None}), Rows.of([1], [5000], 9000)
     with pytest.raises(segue.InputError, match="another corpus"):
         model.recommend(Queries.of(facts, seeds, seeds.places))
+
+
+def test_the_benchmarks_check_passes_the_rules_and_finds_each_breach(model):
+    rules = {"exclude": pl.Series(TRACKS[::7]), "only": pl.Series(TRACKS[:200]), "max_per_artist": 2}
+    assert not any(broken(model.recommend(**rules), model.corpus, model.corpus.size, **rules).values())
+    unruly = model.recommend(n=60, other_versions=True).reverse()
+    faults = broken(unruly, model.corpus, model.corpus.size - 1, **rules)
+    assert all(faults.values()), faults
