@@ -32,7 +32,9 @@ def rules_of(case: str, corpus: Corpus) -> dict:
     ids, draws = corpus.own_track_ids, np.random.default_rng(0).random(len(corpus.track_counts))
     cap = {"max_per_artist": 2} if corpus.artist_count else {}
     exclude = pl.concat([ids[corpus.chart[:100]], ids.filter(draws < 0.1)])
-    return {"rules": {"exclude": exclude, **cap}, "narrow": {"only": ids.filter(draws < 0.01), **cap}, "plain": {}}[case]
+    return {"rules": {"exclude": exclude, **cap}, "narrow": {"only": ids.filter(draws < 0.01), **cap}, "plain": {}}[
+        case
+    ]
 
 
 def broken(table: pl.DataFrame, corpus: Corpus, playlists: int, exclude=None, only=None, max_per_artist=None) -> dict:
@@ -42,14 +44,18 @@ def broken(table: pl.DataFrame, corpus: Corpus, playlists: int, exclude=None, on
         "track", "artist", track_id=corpus.own_track_ids, song=pl.coalesce(named, pl.col("track").cast(pl.String))
     )
     owners = corpus.own_playlist_ids.head(playlists).to_frame().with_row_index("playlist").cast({"playlist": pl.Int32})
-    seeds = corpus.entries.filter(pl.col("playlist") < playlists).collect().join(owners, "playlist").join(tracks, "track")
+    seeds = (
+        corpus.entries.filter(pl.col("playlist") < playlists).collect().join(owners, "playlist").join(tracks, "track")
+    )
     rows = table.join(tracks, "track_id", maintain_order="left")
     barred = {
         "excluded": pl.lit(False) if exclude is None else pl.col("track_id").is_in(exclude.implode()),
         "not allowed": pl.lit(False) if only is None else ~pl.col("track_id").is_in(only.implode()),
     }
     songs = tracks.remove(pl.any_horizontal(*barred.values())).unique("song")
-    sizes = owners.join(rows.group_by("playlist_id").len(), "playlist_id", "left").fill_null(0).filter(pl.col("len") != N)
+    sizes = (
+        owners.join(rows.group_by("playlist_id").len(), "playlist_id", "left").fill_null(0).filter(pl.col("len") != N)
+    )
 
     def room(playlist_id: object) -> int:
         left = songs.join(seeds.filter(playlist_id=playlist_id), "song", "anti").group_by("artist").len()
@@ -71,7 +77,11 @@ def broken(table: pl.DataFrame, corpus: Corpus, playlists: int, exclude=None, on
 
 def milliseconds_in_rules(model: segue.Recommender, table: QueryTable, given: dict) -> float:
     """For each playlist, without the time of the method's own ranking."""
-    queries, rules, ranking = table.queries.take(np.arange(min(len(table.ids), TIMED_QUERIES))), model.rules(**given), []
+    queries, rules, ranking = (
+        table.queries.take(np.arange(min(len(table.ids), TIMED_QUERIES))),
+        model.rules(**given),
+        [],
+    )
 
     def timed(*arguments):
         started = time.process_time()
@@ -101,7 +111,9 @@ def main() -> None:
     model.suggest(table.queries.take(np.arange(1)), N, rules)
     ready, cpu = time.perf_counter(), time.process_time()
     with tempfile.TemporaryDirectory() as folder:
-        write_table(model.tables(table, N, rules, shard), file := Path(folder, "table.parquet"), corpus.origin.synthetic)
+        write_table(
+            model.tables(table, N, rules, shard), file := Path(folder, "table.parquet"), corpus.origin.synthetic
+        )
         figures = {
             "playlists": playlists,
             "seconds to load": round(ready - started, 1),
@@ -109,7 +121,9 @@ def main() -> None:
             "CPU ms a playlist": round(1000 * (time.process_time() - cpu) / playlists, 3),
             "peak MB": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 2**10,
         }
-        faults = broken(pl.read_parquet(file, columns=["playlist_id", "rank", "track_id", "score"]), corpus, playlists, **given)
+        faults = broken(
+            pl.read_parquet(file, columns=["playlist_id", "rank", "track_id", "score"]), corpus, playlists, **given
+        )
     figures["CPU ms a playlist in the rules"] = round(milliseconds_in_rules(model, table, given), 4)
     print(json.dumps(figures | {"broken": faults}, indent=1))
     sys.exit(any(faults.values()))
