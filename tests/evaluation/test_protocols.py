@@ -112,10 +112,10 @@ def test_the_challenge_counts_the_tracks_that_it_drops():
 
 
 def test_own_answers_leave_the_corpus_and_unknown_ones_are_misses():
-    own = read_own(table(p="ab", n="cx", m="a"), table(n="az", p="cb"), DEFAULTS)
+    own = read_own(table(p="ab", n="cx", m="a", q="a"), table(n="az", p="cb", q="d"), DEFAULTS)
     corpora, samples = split(read_corpus(table(p="abcd", q="cd")), Samples(queries="q", answers="a"), own=own)
     assert training_table(corpora["local"])["track_id"].to_list() == list("abdcd")
-    assert spelt(samples["large2"], corpora["local"]) == {"p": ("ab", "c"), "n": ("c", "a?")}
+    assert spelt(samples["large2"], corpora["local"]) == {"p": ("ab", "c"), "n": ("c", "a?"), "q": ("a", "d")}
     with pytest.raises(InputError, match="1 playlists that the queries lack, such as 'k'"):
         segue.evaluate(table(p="ab"), "popularity", queries=table(p="a"), answers=table(k="b"))
 

@@ -82,6 +82,10 @@ def _read(source: Any, reading: ReadSettings) -> tuple[str, pl.DataFrame]:
         numbers = rows[order].str.replace(",", ".").cast(pl.Float64, strict=False).fill_nan(None)
         table.refuse(rows, numbers.is_null(), order, "is not a number")
         rows = rows.sort(numbers * ORDERS[order], maintain_order=True)
+    else:
+        log.warning(
+            "%s has no column rank or score, so each list is taken in the order of its rows", table.header.label
+        )
     return table.header.label, rows.select(plain_ids(rows[column]) for column in named)
 
 

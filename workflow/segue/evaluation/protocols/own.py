@@ -62,15 +62,18 @@ def _on(uris: pl.Series, part: Part, owners: Ints, height: int) -> Rows:
 
 
 def _without_answers(corpus: Corpus, playlists: Ints, seeds: Rows, right: Rows, ids: Ints) -> Corpus:
-    """A playlist of the corpus with a query's id loses that query's answers, or methods would learn them."""
+    """A query's own playlist in the corpus loses that query's answers, or methods would learn them."""
     sequences = corpus.sequences
 
     def pairs(rows: Rows) -> Ints:
+        """One number for each track and the playlist with its query's id, or -1."""
         owners, tracks = playlists[rows.owners].astype(np.int64), ids[rows.ids]
-        return (owners * sequences.width + tracks)[(owners >= 0) & (tracks >= 0)]
+        return np.where((owners >= 0) & (tracks >= 0), owners * sequences.width + tracks, -1)
 
-    hidden = np.setdiff1d(pairs(right), pairs(seeds))
-    leaked = np.isin(sequences.owners.astype(np.int64) * sequences.width + sequences.ids, hidden)
+    entries = sequences.owners.astype(np.int64) * sequences.width + sequences.ids
+    # Two tables that each count from 0 share ids by chance, so a playlist must also hold one of the seeds.
+    is_own = (seeds.sums(np.isin(pairs(seeds), entries)) > 0) | (seeds.lengths == 0)
+    leaked = np.isin(entries, np.setdiff1d(pairs(right)[is_own[right.owners]], pairs(seeds)))
     if not leaked.any():
         return corpus
     if leaked.all():
