@@ -70,7 +70,7 @@ def test_playlists_are_found_and_shown(client):
     assert [row["id"] for row in found] == [i for i, title in enumerate(TITLES) if title == "sad songs"][:-4:-1]
     for row in found:
         tracks = list(map(track, LISTS[row["id"]]))
-        commonest = Counter(sorted(each["artist"] for each in tracks)).most_common(3)
+        commonest = Counter(each["artist"] for each in tracks).most_common(3)
         assert row["artists"] == ", ".join(artist for artist, _ in commonest)
         assert client.get(f"/api/playlists/{row['id']}").json["tracks"] == tracks
     assert client.get("/api/playlists?q=nothing").json["playlists"] == []
