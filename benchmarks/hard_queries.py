@@ -21,23 +21,23 @@ from segue.data.masking import Answers
 from segue.data.queries import Queries
 from segue.data.ranking import DEPTH, Ranking
 from segue.data.rows import Rows
+from segue.data.samples import LOCAL, REPORTED
 from segue.evaluation.metrics import hits, ndcg
 from segue.models.popularity import Popularity
 from segue.ranker.ranker import Ranker
 
-SAMPLE = "large2"
 NEW_SHARE = 0.1
 SUGGESTIONS, LISTED, DEEPEST = 500, 10, 2000
 
 
 class Trials:
     def __init__(self, results):
-        model, layout = segue.load(results, "main", "local"), Layout(results)
+        model, layout = segue.load(results, "main", LOCAL), Layout(results)
         self.corpus, self.ranker = model.corpus, model.stored["main"]
         self.settings, self.rng = Ranker.Settings(**model.settings["main"]), np.random.default_rng(0)
         queries, hidden = (
-            store.load(layout.queries(SAMPLE), Queries),
-            store.load(layout.answers(SAMPLE), Answers).hidden,
+            store.load(layout.queries(REPORTED), Queries),
+            store.load(layout.answers(REPORTED), Answers).hidden,
         )
         (seeded,) = np.nonzero(queries.seeds.lengths)
         self.queries, self.hidden = queries.take(seeded), hidden.take(seeded)

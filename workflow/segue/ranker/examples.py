@@ -27,7 +27,7 @@ KEPT = 256
 # A candidate's priority is 1 / (its place + this), and a hidden track's is so high that it is always kept.
 PLACE_OFFSET, HIDDEN_PRIORITY = 100, 1e6
 # Where the corpus has a catalogue, this share of the tracks plays the part of new ones in each fold.
-UNRELEASED_SHARE = 0.05
+UNRELEASED_SHARE = 0.1
 
 
 @dataclass(frozen=True)
@@ -88,13 +88,13 @@ def build_examples(
 def _with_unreleased(corpus: Corpus, rng: np.random.Generator) -> Corpus:
     """With some tracks taken out of all playlists and called new, so that new tracks can be hidden ones.
 
-    The catalogue's own new tracks stay, and are never hidden. So the larger it is, the less is hoped of each.
+    They take the place of as many of the catalogue's own. The rest of those stay, and are never hidden, so the
+    larger a catalogue is, the less is hoped of each of its tracks.
     """
-    unreleased, lists = (
-        (rng.random(len(corpus.track_counts)) < UNRELEASED_SHARE) & (corpus.track_counts > 0),
-        corpus.sequences,
-    )
-    flagged = replace(corpus, tracks=corpus.tracks.with_columns(new=pl.Series(corpus.new_tracks | unreleased)))
+    draws, new, lists = rng.random(len(corpus.track_counts)), corpus.new_tracks, corpus.sequences
+    unreleased = (draws < UNRELEASED_SHARE) & (corpus.track_counts > 0)
+    staying = new & (draws > unreleased.sum() / new.sum())
+    flagged = replace(corpus, tracks=corpus.tracks.with_columns(new=pl.Series(unreleased | staying)))
     return flagged.with_sequences(corpus.playlists, lists.keep(~unreleased[lists.ids]))
 
 
