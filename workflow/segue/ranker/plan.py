@@ -12,7 +12,7 @@ from segue.ranker.settings import RankerSettings
 FOLD_SHARE = 0.05
 # The share of the playlists that one network may go without. A small corpus is cut further, but never beyond half.
 WITHHELD_SHARE, MOST_WITHHELD = 1 / 3, 0.5
-# More playlists than this takes would teach the scorer little more, but would cost more folds and be lost to the networks.
+# Further playlists would teach the scorer little more, but would cost more folds and be lost to the networks.
 QUERIES_PER_PLAYLIST = 3
 # At most this share of the masks imitates the challenge's categories. The others follow the corpus's own lengths.
 CHALLENGE_SHARE = 0.8

@@ -11,7 +11,8 @@ from segue.settings import Amount, BaseSettings, Count, Positive, Whole
 
 CORPUS_SIGNALS = [name for name, kind in SIGNALS.items() if not kind.OUTSIDE_DATA]
 if TYPE_CHECKING:
-    CorpusSignal = OutsideSignal = str
+    CorpusSignal = str
+    OutsideSignal = str
 else:
     CorpusSignal = Literal[tuple(CORPUS_SIGNALS)]
     OutsideSignal = Literal[tuple(name for name in SIGNALS if name not in CORPUS_SIGNALS)]
