@@ -26,7 +26,7 @@ discover:
     most: 5000
   # The track vectors.
   word2vec:
-    # Also those of sif and contrastive. (at least 2)
+    # Also those of sif, and of contrastive apart from its traits. (at least 2)
     dimensions: 128
     # False trains a continuous bag of words.
     skip_gram: true
@@ -76,6 +76,9 @@ discover:
     learning_rate: 0.06
     # The step size of the projection. (above 0, at most 1)
     projection_rate: 0.0005
+    # The weight of each trait (how known the tracks and artists are, how often artists repeat); the music has 1. (at
+    # least 0)
+    trait_weight: 0.06
   # The two autoencoders.
   seq2seq:
     # With gpu, the job asks Snakemake for one. (cpu or gpu)

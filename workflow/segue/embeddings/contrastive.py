@@ -8,6 +8,7 @@ import numpy as np
 from segue.data.rows import Floats, Ints, Rows
 from segue.data.vectors import pooled, unit
 from segue.embeddings.embedding import Material, numbered, standardised, translated
+from segue.embeddings.traits import Traits
 
 
 @dataclass(frozen=True)
@@ -20,9 +21,12 @@ class Contrastive:
     track_rows: Ints
     artist_rows: Ints
     vectors: Floats
+    traits: Traits | None = None
+
+    ADDED_LATER = ("traits",)
 
     @staticmethod
-    def fit(material: Material, smoothing: float, **settings: Any) -> "Contrastive":
+    def fit(material: Material, smoothing: float, trait_weight: float, **settings: Any) -> "Contrastive":
         from segue.embeddings.contrastive_training import train  # Only fitting needs torch.
 
         tracks = standardised(material.tracks)
@@ -39,7 +43,8 @@ class Contrastive:
         counts = np.concatenate([material.tracks.counts, works.sums(material.tracks.counts[works.ids])])
         weights = (smoothing / (smoothing + counts / len(material.training.ids))).astype(np.float32)
         vectors = train(material.training, start.bags, start.vectors, weights, seed=material.seed, **settings)
-        return replace(start, vectors=vectors.astype(np.float16))
+        traits = Traits.fit(material.training, material.track_artists, trait_weight) if trait_weight else None
+        return replace(start, vectors=vectors.astype(np.float16), traits=traits)
 
     def bags(self, playlists: Rows) -> Rows:
         """Each playlist's rows of `vectors`. An artist weighs the square root of their number of tracks."""
@@ -48,4 +53,5 @@ class Contrastive:
         return Rows.of_matrix(tracks + artists.sqrt())
 
     def embed(self, playlists: Rows) -> Floats:
-        return unit(pooled(self.bags(playlists), self.vectors))
+        vectors = unit(pooled(self.bags(playlists), self.vectors))
+        return self.traits.appended(vectors, playlists) if self.traits else vectors

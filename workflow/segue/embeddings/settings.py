@@ -31,7 +31,7 @@ class HeldOut(BaseSettings):
 
 class Word2Vec(BaseSettings):
     dimensions: AtLeastTwo = 128
-    """Also those of sif and contrastive."""
+    """Also those of sif, and of contrastive apart from its traits."""
     skip_gram: bool = True
     """False trains a continuous bag of words."""
     window: Count = 40
@@ -43,7 +43,7 @@ class Word2Vec(BaseSettings):
     epochs: Count = 12
     """Passes over the playlists."""
     most_entries: Count = 30_000_000
-    """Entries over all epochs. A large corpus gets fewer epochs, but at least one."""
+    """Entries over all epochs. A large corpus gets fewer epochs, but at least one, at twice the step size."""
 
 
 class Genres(BaseSettings):
@@ -83,6 +83,8 @@ class Contrastive(BaseSettings):
     """The step size of the vectors."""
     projection_rate: Rate = 0.0005
     """The step size of the projection."""
+    trait_weight: Amount = 0.06
+    """The weight of each trait (how known the tracks and artists are, how often artists repeat); the music has 1."""
 
 
 class Budget(BaseSettings):

@@ -13,6 +13,9 @@ from segue.embeddings.embedding import TrackVectors, numbered
 
 log = logging.getLogger(__name__)
 
+# Longer steps make up for a part of the epochs that the budget takes away.
+SINGLE_EPOCH_BOOST = 2
+
 
 def train_track_vectors(
     playlists: Rows, scratch: Path, threads: int, seed: int, *,
@@ -29,7 +32,10 @@ def train_track_vectors(
     counts = playlists.column_counts()
     tracks = np.flatnonzero(counts)
     words = tracks.astype(str).tolist()
-    epochs = max(1, min(epochs, most_entries // len(playlists.ids)))
+    affordable = max(1, most_entries // len(playlists.ids))
+    if affordable == 1 < epochs:
+        learning_rate *= SINGLE_EPOCH_BOOST
+    epochs = min(epochs, affordable)
     log.info("%d epochs over %d entries of %d tracks", epochs, len(playlists.ids), len(tracks))
     model = Word2Vec(
         vector_size=dimensions, sg=skip_gram, window=window, negative=negatives, alpha=learning_rate,
