@@ -38,7 +38,7 @@ discover:
     learning_rate: 0.04
     # Passes over the playlists. (at least 1)
     epochs: 12
-    # Entries over all epochs. A large corpus gets fewer epochs, but at least one. (at least 1)
+    # Entries over all epochs. A large corpus gets fewer epochs, but at least one, at twice the step size. (at least 1)
     most_entries: 30000000
   # How artists' genres become labels of tracks and playlists.
   genres:

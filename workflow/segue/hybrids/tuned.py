@@ -54,11 +54,11 @@ class Tuned:
     def combine(self, queries: Queries, rankings: Mapping[str, Ranking]) -> Ranking:
         weights = self.weights[seed_groups(queries)] * usable(queries, self.by_title)
         weights[~weights.any(axis=1), 0] = 1
-        scale = lifted if self.unit_lists else _formerly_scaled
+        scale = unit_scaled if self.unit_lists else _formerly_scaled
         return blend([scale(rankings[part]) for part in self.parts], weights)
 
 
-def lifted(ranking: Ranking) -> Ranking:
+def unit_scaled(ranking: Ranking) -> Ranking:
     """Each list's scores, less its lowest, as a vector of length 1.
 
     A list that is sure of a few tracks thus keeps them on top, and a flat one fills the ranks below them.

@@ -12,7 +12,7 @@ from segue.data.queries import Queries
 from segue.data.ranking import DEPTH, Ranking
 from segue.data.rows import Flags, Floats, Ints, Rows
 from segue.evaluation.metrics import hits, merit
-from segue.hybrids.tuned import SEED_COUNTS, Tuned, lifted, seed_groups, usable
+from segue.hybrids.tuned import SEED_COUNTS, Tuned, seed_groups, unit_scaled, usable
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ def tune(
     `caution` times its squared distance from them, in the summed measure: many queries outweigh that, few do not.
     """
     counted, groups = usable(queries, by_title), seed_groups(queries)
-    parts = [lifted(ranking) for ranking in rankings.values()]
+    parts = [unit_scaled(ranking) for ranking in rankings.values()]
 
     def best(rows: Ints, start: Floats, caution: float) -> Floats:
         if not len(rows):
