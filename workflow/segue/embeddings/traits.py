@@ -56,5 +56,5 @@ class Traits:
     def appended(self, vectors: Floats, playlists: Rows) -> Floats:
         """The playlists' unit vectors with two more dimensions for each trait. A vector of zeros stays one."""
         angles = (self.values(playlists) * self.scales)[:, self.scales > 0]
-        circles = np.hstack([np.cos(angles), np.sin(angles)]) * self.weight**0.5 * vectors.any(axis=1)[:, None]
+        circles = np.hstack([np.cos(angles), np.sin(angles)]) * self.weight**0.5 * vectors.any(axis=1, keepdims=True)
         return unit(np.hstack([vectors, circles], dtype=np.float32))

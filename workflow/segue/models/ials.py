@@ -109,7 +109,7 @@ def solved(ratings: Rows, fixed: Floats, confidence: float, steps: int) -> Float
 
 
 @compiled
-def _solve(starts: Ints, ids: Ints, fixed: Floats, confidence: float, steps: int, vectors: Floats) -> None:
+def _solve(starts: Ints, ids: Ints, fixed: Floats, confidence: np.float32, steps: int, vectors: Floats) -> None:
     residual, direction, product = [np.empty(fixed.shape[1], np.float32) for _ in range(3)]
     for row, vector in enumerate(vectors):
         columns = ids[starts[row] : starts[row + 1]]
@@ -133,6 +133,6 @@ def _solve(starts: Ints, ids: Ints, fixed: Floats, confidence: float, steps: int
 
 
 @compiled
-def _add(total: Floats, weight: float, vector: Floats) -> None:
+def _add(total: Floats, weight: np.float32, vector: Floats) -> None:
     for axis in range(len(total)):
         total[axis] += weight * vector[axis]
