@@ -11,6 +11,8 @@ from segue.sources.vocabulary import Vocabulary
 from segue.text import loose_key, name_key
 
 JOINT = r"(?i)[,;]|\s(?:[&+/\u00d7]|and|x|y|e|with|vs\.?|[(\[]?(?:feat\.?|ft\.?|featuring))\s"
+# Music files' tags part artists with a bare slash. AC/DC is one.
+SLASH = r"(?<=\w{3})/(?=\w{3})"
 # "Hank Williams, Jr." is one artist, and not his father.
 JUNIOR = r"(?i),\s*([js]r)\b"
 # Many leaders have an act of such a name behind them, so it does not tell whose song it is.
@@ -66,7 +68,7 @@ def with_keys(names: pl.DataFrame) -> pl.DataFrame:
 def parts_of(credit: str) -> Iterator[str]:
     """Each run of the artists that a credit lists, the longest and first ones first; then a group's leader."""
     credit = re.sub(JUNIOR, r" \1", credit)
-    joints = list(re.finditer(JOINT, credit))[:MOST_JOINTS]
+    joints = list(re.finditer(f"{JOINT}|{SLASH}", credit))[:MOST_JOINTS]
     starts, ends = [0, *(joint.end() for joint in joints)], [*(joint.start() for joint in joints), len(credit)]
     for size in range(len(joints), 0, -1):
         yield from (credit[start:end] for start, end in zip(starts, ends[size - 1 :], strict=False))

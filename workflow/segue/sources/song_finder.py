@@ -156,6 +156,9 @@ def _readings(place: int, wanted: Wanted) -> Iterator[Reading]:
     if wanted.uri is None:
         line = f"{wanted.artist} - {wanted.title}"
         halves = [(line[: dash.start()], line[dash.end() :]) for dash in re.finditer(DASH, line)][:MOST_SPLITS]
+        if wanted.artist.isdigit() and len(halves) > 1:
+            # As in "01 - Adele - Hello". It comes last, since 311 is a band.
+            halves.append((halves[1][0].removeprefix(f"{wanted.artist} - "), halves[1][1]))
         swapped |= dict.fromkeys(halves, False)
         swapped |= {(right, left): True for left, right in halves if (right, left) not in swapped}
     for (credit, title), is_swapped in swapped.items():

@@ -9,6 +9,7 @@ from segue.errors import InputError
 from segue.sources.keys import NOT_TRACKS, SPOTIFY_ID, link_pattern
 from segue.sources.tables.cells import NO_VALUE
 from segue.sources.tables.faults import Skipped
+from segue.text import DASH as SPACED_DASH
 
 # A Spotify playlist holds at most 10,000 tracks, and an export of those has about 6 MB.
 LARGEST_EXPORT = 2**25
@@ -18,7 +19,7 @@ LONGEST_TEXT = 500
 
 TRACK_LINK = re.compile(link_pattern("track"))
 SPOTIFY_THING = re.compile(r"spotify(?::|\.com/(?:intl-[\w-]+/|embed/)?)(?:user[:/][^:/\s]+[:/])?([a-z]+)[:/]", re.I)
-DASH = re.compile(r"\s[-\u2013\u2014]\s|\t")
+DASH = re.compile(rf"{SPACED_DASH}|\t")
 
 
 class Wanted(NamedTuple):

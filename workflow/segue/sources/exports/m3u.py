@@ -10,6 +10,10 @@ from segue.sources.exports.entries import DASH, TRACK_LINK, Entry, Playlist, ent
 AUDIO_FILE = re.compile(r"(?i)\.(?:mp3|m4[ap]|flac|ogg|oga|opus|wav|wma|aac|aiff?|alac|ape|wv|mp4)$")
 # The length, any attributes, whose values may hold commas, and then the names.
 EXTINF = re.compile(r'(?i)#EXTINF:(?:[^,"]|"[^"]*")*+,(.*)')
+LIBRARY_ROOTS = ("Music", "music", "..")
+DISC = re.compile(r"(?i)(?:cd|dis[ck]) ?\d+")
+# After a dash in a file's name, this is no title.
+VERSION = re.compile(r"(?i)live|radio edit|[\w ]*\b(?:remaster(?:ed)?|version)\b[\d ]*")
 TRACK_NUMBER = re.compile(r"^(?:\d{1,2}-)?(?:\d{1,3}(?:\.| -|_) ?|[0-3]\d )(?=\S)")
 
 
@@ -33,13 +37,25 @@ def located(line: int, location: str, artist: str | None, title: str | None, alb
         return entry(line, location, artist, title, album)
     if not (artist and title) and AUDIO_FILE.search(location):
         path = PureWindowsPath(unquote(location) if "://" in location or " " not in location else location)
-        names = DASH.split(TRACK_NUMBER.sub("", path.stem.replace("_", " ")), maxsplit=1)
-        folders = path.parent.parts[bool(path.anchor) :]
-        # Music libraries file a song under Artist/Album/.
-        filed = folders[-2] if len(folders) > 1 else None
-        artist, title = artist or (names[0] if len(names) == 2 else filed), title or names[-1]
+        stem, filed = TRACK_NUMBER.sub("", path.stem.replace("_", " ")), _filed_artist(path)
+        names = DASH.split(stem, maxsplit=1)
+        if len(names) == 1 or (filed and VERSION.fullmatch(names[1])):
+            artist, title = artist or filed, title or stem
+        else:
+            artist, title = artist or names[0], title or names[1]
     found = entry(line, None, artist, title, album)
     return found._replace(text=found.text or location)
+
+
+def _filed_artist(path: PureWindowsPath) -> str | None:
+    """Music libraries file a song under Artist/Album/, Artist - Album/ or Artist/."""
+    folders = [name for name in path.parent.parts[bool(path.anchor) :] if not DISC.fullmatch(name)]
+    # Only the folders within the library tell.
+    roots = [place for place, name in enumerate(folders[:-1]) if name in LIBRARY_ROOTS]
+    folders = folders[roots[-1] + 1 :] if roots else folders
+    if len(folders) > 1:
+        return folders[-2]
+    return DASH.split(folders[0])[0] if folders and folders[0] not in LIBRARY_ROOTS else None
 
 
 def _is_file(line: str) -> bool:

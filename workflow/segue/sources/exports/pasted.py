@@ -15,6 +15,7 @@ FORMS = (
 )
 BARE_IDS = re.compile(rf"{SPOTIFY_ID}(?:[\s,;]+{SPOTIFY_ID})*[,;]?")
 LIST_MARK = re.compile(r"^(?:\d{1,5}[.)]|[-*\u2022])\s+")
+LENGTH = re.compile(r" [(\[]\d{1,2}:\d\d[)\]]$")
 # People put a space after a comma, and programs do not.
 CELL_BREAK = re.compile(r"[,;|](?=\S)")
 # Lines of markup, settings or a cue sheet.
@@ -29,7 +30,7 @@ LEAST_SHARE_OF_SONGS = 0.2
 def pasted(text: str) -> Iterator[Entry]:
     for line, raw in enumerate(text.split("\n"), 1):
         whole = raw.strip()
-        content = LIST_MARK.sub("", whole).strip(",; ")
+        content = LENGTH.sub("", LIST_MARK.sub("", whole)).strip(",; ")
         if len(content) > 1 and content[0] == content[-1] and content[0] in "\"'":
             content = content[1:-1]
         if not content:

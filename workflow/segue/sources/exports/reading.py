@@ -25,8 +25,7 @@ from segue.sources.exports.pasted import check_pasted, pasted, unknown_format
 from segue.sources.exports.tabular import is_a_table, table_playlists
 from segue.sources.exports.xml_files import xml_form, xml_playlists
 from segue.sources.tables.decoding import Decoder
-from segue.sources.tables.entries import counted
-from segue.sources.tables.faults import Skipped
+from segue.sources.tables.faults import Skipped, counted
 from segue.sources.tables.guessing import known_headers
 from segue.sources.tables.settings import DEFAULTS, ReadSettings
 from segue.sources.tables.table import GZIP_MARK, PARQUET_MARK, Table, explained, refuse_other_kinds

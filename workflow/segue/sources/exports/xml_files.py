@@ -71,5 +71,6 @@ def _apple_entries(keys: list[str], tracks: dict[str, dict[str, Any]]) -> Iterat
     for number, key in enumerate(keys, 1):
         facts = tracks.get(key, {})
         artist, title, album = (str(facts.get(name, "")) or None for name in ("Artist", "Name", "Album"))
+        artist = artist or str(facts.get("Album Artist", ""))
         reason = next((reason for flag, reason in APPLE_OTHERS.items() if facts.get(flag)), None)
         yield Skipped(number, title or "", reason) if reason else entry(number, None, artist, title, album)

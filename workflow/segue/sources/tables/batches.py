@@ -9,7 +9,7 @@ from functools import cached_property
 import polars as pl
 
 from segue.sources.keys import NOT_TRACKS, link_pattern
-from segue.sources.tables.cells import present, whole_numbers
+from segue.sources.tables.cells import NO_VALUE_SPELLINGS, present, whole_numbers
 from segue.sources.tables.columns import DATES
 from segue.sources.tables.dates import Dates
 from segue.sources.tables.faults import Faults
@@ -21,6 +21,8 @@ from segue.sources.tables.unpacking import ABOUT_ENTRIES, unpacked
 WHOLE_LINK = re.compile(f"{link_pattern('track')}|^spotify:(?:{'|'.join(NOT_TRACKS)}):")
 TOTAL = re.compile("(?i)(?:grand )?(?:totals?|sum):?")
 CREDITS = ("artist", "artist_name", "album", "album_name")
+# Unix time and MySQL have their own words for no date.
+NO_DATE = [*NO_VALUE_SPELLINGS, "0", "0000-00-00", "0000-00-00 00:00:00"]
 LARGEST_POSITION = 2**31 - 1
 
 
@@ -82,7 +84,7 @@ class Batches:
 
     def _with_dates(self, rows: pl.DataFrame, column: str) -> pl.DataFrame:
         if rows[column].dtype == pl.String:
-            rows = rows.with_columns(present(pl.col(column)).replace("0", None))
+            rows = rows.with_columns(pl.when(~pl.col(column).is_in(NO_DATE)).then(column))
         rows = rows.with_columns(date=self._dates[column].read(rows[column]))
         remedy = f"Set {setting('date_format', 'FORMAT')}, or {setting(f'columns.{column}', 'none')}"
         rows = self._sound(

@@ -9,12 +9,16 @@ from segue.data.ids import HEX_MARK
 NO_VALUE = ["na", "n/a", "#n/a", "<na>", "nan", "nat", "null", "none", "undefined", "-", r"\n", "#name?", "#ref!"]
 NO_VALUE_SPELLINGS = [*{spell(word) for word in NO_VALUE for spell in (str.lower, str.upper, str.title)}, "NaN", "NaT"]
 UNPRINTABLE = "[\x00-\x08\x0e-\x1f\ufffd]"
-WHOLE_AS_FLOAT = r"^(0|-?[1-9][0-9]*)[.,]0+$"
+WHOLE_AS_FLOAT = r"^(0|-?[1-9][0-9]*)(?:\.0*|,0+)$"
+# The two ways to keep a cell as text in a spreadsheet: '-abc, as segue's own downloads have it, and ="007".
+KEPT_AS_TEXT = r"""^'([=+@-].*)$|^="(.*)"$"""
 # As a spreadsheet or a float shortens a long number.
 ROUNDED = r"^[0-9](?:[.,][0-9]+)?[eE]\+[0-9]+$"
 GROUPED = r"^[0-9]{1,3}(?:[,.'\s\u2019][0-9]{3})+$"
 # Songs last from half a minute to under three hours, which tells seconds from milliseconds.
 FEWEST_SECONDS, MOST_SECONDS = 30, 10_000
+# Such as `3m 42s`, `3 min 42 sec` or ISO 8601's `PT3M42S`.
+MINUTES_AND_SECONDS = r"(?i)^(?:PT)?(\d+) ?m[a-z]* ?(\d\d?(?:\.\d+)?) ?s[a-z]*$"
 LONGEST_DURATION = 24 * 3600 * 1000
 
 
@@ -46,11 +50,12 @@ def present(cells: pl.Expr) -> pl.Expr:
 
 def plain_names(names: pl.Series) -> pl.Series:
     """Without the differences that no one sees: macOS stores accents apart, and web pages have no-break spaces."""
-    return names.str.normalize("NFC").str.replace_all("\xa0", " ", literal=True)
+    return _unguarded(names).str.normalize("NFC").str.replace_all("\xa0", " ", literal=True)
 
 
 def plain_ids(ids: pl.Series) -> pl.Series:
     """`12.0` is the id 12, unless `12.1` or the like shows that these ids have such parts."""
+    ids = _unguarded(ids)
     whole = ids.str.replace(WHOLE_AS_FLOAT, "$1")
     return ids if whole.str.contains(r"^-?[0-9]+[.,][0-9]+$").any() else whole
 
@@ -68,9 +73,11 @@ def whole_numbers(cells: pl.Series, grouped: bool = False) -> pl.Series:
 
 def milliseconds(cells: pl.Series, header: str) -> pl.Series:
     """From `3:42`, or from numbers whose unit the header or their size tells. Null where neither does."""
+    cells = cells.str.strip_prefix("0 days ").str.replace(r"^PT(\d+M)$", "${1}0S").str.replace(r"^PT([\d.]+S)$", "0M$1")
+    cells = cells.str.replace(MINUTES_AND_SECONDS, "${1}:${2}")
     header += cells.str.extract("([a-z]+)$").drop_nulls().head(1).str.join().item()
     cells = cells.str.replace(r"\s*[a-z]+$", "")
-    clock = cells.str.extract_groups(r"^(?:(\d+):)?(\d+):(\d\d(?:\.\d+)?)$").struct.unnest()
+    clock = cells.str.extract_groups(r"^(?:(\d+):)?(\d+):(\d\d?(?:\.\d+)?)$").struct.unnest()
     hours, minutes, seconds = (part.cast(pl.Float64) for part in clock)
     numbers = cells.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False).fill_nan(None)
     if re.search("ms$|milli", header):
@@ -84,6 +91,10 @@ def milliseconds(cells: pl.Series, header: str) -> pl.Series:
         unit = 1000 if in_seconds else 1 if usual >= MOST_SECONDS else 0
     found = (((hours.fill_null(0) * 60 + minutes) * 60 + seconds) * 1000).fill_null(numbers * unit)
     return found.set(~found.is_between(1, LONGEST_DURATION).fill_null(True), None).round().cast(pl.Int64)
+
+
+def _unguarded(cells: pl.Series) -> pl.Series:
+    return cells.str.replace(KEPT_AS_TEXT, "${1}${2}")
 
 
 def _binary_as_text(cells: pl.Series) -> pl.Series:

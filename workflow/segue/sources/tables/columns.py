@@ -20,16 +20,28 @@ PLURAL_NAMES = ("track_names", "track_titles", "song_names", "song_titles")
 # These may stand over ids, names or numbers.
 VAGUE_TRACKS = ("track", "song", "item", "tracks", "songs", "items", "tracklist")
 # These may stand over something else, such as a release date.
-VAGUE_DATES = ("timestamp", "ts", "datetime", "added", "date", "created_at", "time")
+VAGUE_DATES = ("timestamp", "ts", "datetime", "event_time", "inserted_at", "added", "date", "created_at", "time")
 OWNERS = ("owner", "owner_id", "playlist_owner", "owner_name", "playlist_creator")
 # These count only where playlists have no ids, and only if their values bear them out.
-VAGUE_OWNERS = ("creator", "created_by", "author", "curator", "uid", "account", "member", "listener", "profile", "dj")
-VAGUE_POSITIONS = ("#", "no", "nr", "number", "index", "rank", "track_number", "track_no", "track_index")
+PEOPLE = (
+    *("owner", "user", "creator", "created_by", "author", "curator", "uid", "account", "member", "listener"),
+    *("profile", "dj", "customer", "subscriber", "person", "email"),
+)
+VAGUE_OWNERS = tuple(
+    f"{whose}{person}{fact}"
+    for fact in ("_id", "_uri", "", "_email", "_name", "_display_name")
+    for person in PEOPLE
+    for whose in ("", "playlist_")
+)
+VAGUE_POSITIONS = (
+    *("#", "no", "nr", "num", "number", "index", "idx", "rank", "ordinal", "playlist_order", "playlist_index"),
+    *("track_number", "track_no", "track_nr", "track_num", "track_index", "track_pos", "song_number", "song_order"),
+)
 
 COLUMNS = {
     "playlist": (
         *("playlist_id", "pid", "playlist_pid", "playlist_uri", "playlist_url", "playlist_number", "playlist"),
-        *("list_id", "session_id"),
+        *("list_id", "mix_id", "session_id"),
     ),
     "track": (*TRACK_IDS, "song_id", "item_id", "tid", "track", "song", "item", *PLURAL_TRACKS),
     "title": ("playlist_name", "playlist_title", "name der playlist", "nom de la playlist", "nombre de la playlist"),
@@ -47,17 +59,23 @@ COLUMNS = {
     ),
     "user": ("user_id", "user", *OWNERS, "user_name", "user_uri"),
     "followers": ("num_followers", "playlist_followers"),
-    "track_name": (*(name for name in TRACK_NAMES if name not in EITHER_NAME), *PLURAL_NAMES),
+    "track_name": (*(name for name in TRACK_NAMES if name not in EITHER_NAME), "titelname", *PLURAL_NAMES),
     "artist": ("artist_uri", "artist_id", "artist_uris", "artist_ids"),
-    "artist_name": (*ARTIST_NAMES, "artist_name_1", "künstler", "interpret", "artiste", "artista"),
+    "artist_name": (
+        *(*ARTIST_NAMES, "artist_name_1", "performer", "singer", "band"),
+        *("künstler", "interpret", "artiste", "artista"),
+    ),
     "second_artist": ("artist_name_2",),
     "album": ("album_uri", "album_id", "track_album_id", "album_uris", "album_ids"),
     "album_name": (*ALBUM_NAMES, "album_names"),
-    "added_at": ("added_at", "date_added", "added_on", "added_date", "played_at", *VAGUE_DATES),
+    "added_at": (
+        *("added_at", "added_at_utc", "date_added", "added_on", "added_date", "add_date", "time_added", "added_time"),
+        *("add_time", "played_at", "listened_at", *VAGUE_DATES),
+    ),
     "modified_at": ("modified_at", "last_modified", "last_modified_date", "updated_at", "last_updated", "last_edited"),
     "duration": (
         *("track_duration_ms", "duration_ms", "track_duration", "duration_s", "duration_sec", "duration_seconds"),
-        *("duration_min", "duration", "length"),
+        *("duration_min", "duration", "length", "milliseconds"),
     ),
 }
 

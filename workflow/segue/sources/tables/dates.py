@@ -17,10 +17,15 @@ EPOCH = date(1970, 1, 1)
 EARLIEST, LATEST = ((date(year, 1, 1) - EPOCH).days * DAY for year in (1900, 2100))
 # Polars reads these many times faster than the general way does.
 ISO_FORMATS = ("%Y-%m-%d", "%Y-%m-%dT%H:%M:%SZ", "%Y-%m-%d %H:%M:%S", "%Y-%m-%dT%H:%M:%S", "%Y-%m-%d %H:%M:%S%.f", "%+")
+# Hours ahead of UTC: the zones that mail's dates may name, and Central Europe's.
+ZONES = {"EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7, "CET": 1, "CEST": 2}
 TIME = (
     r"(?i)T?(?<hour>[0-9]{1,2}):(?<minute>[0-9]{2})(?::(?<second>[0-9]{2}(?:[.,][0-9]+)?))?\s*(?:(?<half>[ap])\.?m\.?)?"
-    r"\s*(?:Z|UTC|GMT)?\s*(?:(?<sign>[+-])(?<hours>[0-9]{2}):?(?<minutes>[0-9]{2})?)?(?:\s*\(.*\))?"
+    rf"\s*(?:Z|UTC|GMT|(?<zone>{'|'.join(ZONES)}))?\s*"
+    r"(?:(?<sign>[+-])(?<hours>[0-9]{2}):?(?<minutes>[0-9]{2})?(?: (?-i:[A-Z]{3,4})\b)?)?(?:\s*\(.*\))?"
 )
+# Such as 20210314T150405Z.
+COMPACT = r"^([0-9]{8})[T _]?([0-9]{2})([0-9]{2})([0-9]{2})([^0-9]|$)"
 # Either number may be the day. Between full stops, the day always comes first.
 DAY_AND_MONTH = r"^([0-9]{1,2})([/. -]) ?([0-9]{1,2})[/. -] ?(?:[0-9]{4}|[0-9]{2})(?:[^0-9]|$)"
 # Spreadsheets count days from here. These counts mean the years 1982 to 2064.
@@ -66,6 +71,7 @@ class Dates:
 
     def _spelled(self, cells: pl.Series) -> pl.Series:
         """Days are few, so each goes through dateutil once."""
+        cells = cells.str.replace(COMPACT, "${1} ${2}:${3}:${4}${5}")
         days = cells.str.replace(TIME, " ").str.strip_chars(" ,")
         distinct = days.unique().to_list()
         self.days |= {text: self._day(text) for text in distinct if text not in self.days}
@@ -134,7 +140,8 @@ def _time_of_day(cells: pl.Series) -> pl.Series:
     half = pl.col("half").str.to_lowercase()
     hour = pl.when(half.is_null()).then(number("hour")).otherwise(number("hour") % 12 + 12 * (half == "p"))
     zone = (number("hours") * 60 + number("minutes")) * pl.when(pl.col("sign") == "-").then(-1).otherwise(1)
-    seconds = (hour * 60 + number("minute") - zone) * 60 + number("second")
+    named_zone = pl.col("zone").str.to_uppercase().replace_strict(ZONES, default=0) * 60
+    seconds = (hour * 60 + number("minute") - zone - named_zone) * 60 + number("second")
     possible = (hour <= 24) & (number("minute") < 60) & (number("second") < 61)
     parts = cells.str.extract_groups(TIME).struct.unnest()
     return parts.select(pl.when(possible).then(seconds * 1000).round().cast(pl.Int64)).to_series()

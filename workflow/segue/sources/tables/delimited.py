@@ -15,13 +15,21 @@ import pyarrow as pa
 import pyarrow.csv
 
 from segue.sources.tables.decoding import Decoder
-from segue.sources.tables.faults import Faults
-from segue.sources.tables.header import HEAD_CHARACTERS, SEPARATORS, Aliases, Header, find_header
-from segue.sources.tables.quoting import has_plain_quotes, plain_row, quoting
+from segue.sources.tables.faults import Faults, counted
+from segue.sources.tables.header import HEAD_CHARACTERS, HEAD_ROWS, SEPARATORS, Aliases, Header, find_header
+from segue.sources.tables.quoting import (
+    has_plain_quotes,
+    plain_row,
+    quotes_only_at_need,
+    quoting,
+    with_own_quotes_escaped,
+)
 
 BATCH_BYTES = 2**24
 SAMPLE_BYTES = 2**20
 MOST_LINES_IN_A_ROW = 1000
+# The last line that a database shell prints.
+ROW_COUNT = re.compile(r"\(\d+ rows?(?: affected)?\)")
 
 # Given a faulty row's text, and its cells if it is merely short, this returns the cells that are certain, or None.
 Rescue = Callable[[str, list[str] | None], list[str] | None]
@@ -32,6 +40,7 @@ class Delimited:
     stream: Callable[[], BufferedIOBase]
     decoder: Decoder
     header: Header
+    keeps_needless_quotes: bool
 
     @staticmethod
     def open(stream: Callable[[], BufferedIOBase], decoder: Decoder, aliases: Aliases) -> "Delimited":
@@ -39,7 +48,9 @@ class Delimited:
             blocks, head = decoder.blocks(file, HEAD_CHARACTERS), b""
             while len(head) < HEAD_CHARACTERS and (block := next(blocks, b"")):
                 head += block
-        return Delimited(stream, decoder, find_header(head.decode(), decoder.label, aliases))
+        header = find_header(head.decode(), decoder.label, aliases)
+        first_rows = head.split(b"\n")[header.lines - 1 :][:HEAD_ROWS]
+        return Delimited(stream, decoder, header, header.separator == "\t" and quotes_only_at_need(first_rows))
 
     @property
     def form(self) -> str:
@@ -63,10 +74,8 @@ class Delimited:
             for block in chain(self.decoder.blocks(file, size), [b""]):
                 *skipped, text = block.split(b"\n", above)
                 above, text = above - len(skipped), unfinished + text
-                batch, unfinished = (
-                    self._arrow(text, places) if has_plain_quotes(text, self.header.separator) else None,
-                    b"",
-                )
+                text, unfinished = with_own_quotes_escaped(text) if self.keeps_needless_quotes else text, b""
+                batch = self._arrow(text, places) if has_plain_quotes(text, self.header.separator) else None
                 if batch is None and text:
                     text, unfinished = mender.mended(text, row, final=not block)
                     batch = self._arrow(text, places, mended=True)
@@ -136,7 +145,7 @@ class _Mender:
         whole = styles.standard.split("\n".join(lines[start:stop]))
         if whole and len(whole) == width and not self._swallows_rows(lines[start:stop]):
             return whole, stop
-        if not line.strip(f'{SEPARATORS} "`'):
+        if not line.strip(f'{SEPARATORS} "`') or ROW_COUNT.fullmatch(line):
             return [], start + 1
         cells = styles.standard.split(line)
         if cells and len(cells) < width and not any(self.header.names[len(cells) :]):
@@ -151,7 +160,7 @@ class _Mender:
             remedy = (
                 f"Remove the row if it is no data, and put quotes around a cell that holds {self.header.separator!r}"
             )
-            self.faults.add(row, line, f"{len(cells)} cells under a header of {width}", remedy)
+            self.faults.add(row, line, f"{counted(len(cells), 'cell')} under a header of {width}", remedy)
         else:
             remedy = "Close it, and write a quote within a cell twice"
             self.faults.add(row, line, "a quote is never closed, or stands where a cell cannot end", remedy)

@@ -13,7 +13,7 @@ from segue.sources.tables.batches import Batches
 from segue.sources.tables.catalogue import Catalogue
 from segue.sources.tables.cells import milliseconds, plain_ids, plain_names
 from segue.sources.tables.columns import ABOUT_TRACKS, VAGUE_TRACKS
-from segue.sources.tables.faults import Faults
+from segue.sources.tables.faults import Faults, counted
 from segue.sources.tables.header import column_key
 from segue.sources.tables.layout import TableLayout
 from segue.sources.tables.lists import list_separators
@@ -69,10 +69,6 @@ class Entries:
         return f"{faults.label} ({layout.table.source.form}): {', '.join(reading)}; {', '.join(counts)}"
 
 
-def counted(count: int, one: str, many: str = "") -> str:
-    return f"{count:,} {one if count == 1 else many or f'{one}s'}"
-
-
 def read_entries(layout: TableLayout, most_entries: int | None = None) -> Entries:
     label = layout.table.header.label
     faults = Faults(label, layout.settings.skip_malformed)
@@ -110,7 +106,8 @@ def read_entries(layout: TableLayout, most_entries: int | None = None) -> Entrie
             f"the duration is left empty for {counted(unread, 'track')}, where it is none or has no unit"
         )
     owned = owned.with_columns(plain_names(owned["title"]))
-    _arrange(entries, owned.with_columns(pid=identities.playlist_ids(owned, layout)))
+    owned = owned.with_columns(pid=identities.playlist_ids(owned, layout))
+    _arrange(entries, _without_slips_of_case(entries, owned) if layout.by_title and not layout.by_row else owned)
     return entries
 
 
@@ -130,6 +127,22 @@ def _described(tracks: pl.DataFrame, layout: TableLayout) -> pl.DataFrame:
     ids = (identities.checked_ids(tracks, "track", layout), plain_ids(tracks["artist"]), plain_ids(tracks["album"]))
     names = (plain_names(tracks[column]) for column in ("track_name", "artist_name", "album_name"))
     return tracks.with_columns(*ids, *names, duration_ms=durations).drop("key", "duration")
+
+
+def _without_slips_of_case(entries: Entries, groups: pl.DataFrame) -> pl.DataFrame:
+    """A lone row joins the playlist beside it if their titles differ only in case. Longer ones may be namesakes."""
+    rows = entries.columns["playlist"]
+    lone = np.bincount(rows, minlength=len(groups)) == 1
+    places, meant = np.flatnonzero(lone[rows]), np.arange(len(groups))
+    own, folded = rows[places], groups["pid"].str.to_lowercase()
+    for step in (1, -1):
+        beside = rows[np.clip(places + step, 0, len(rows) - 1)]
+        slipped = ~lone[beside] & folded.gather(own).eq_missing(folded.gather(beside)).to_numpy()
+        meant[own[slipped]] = beside[slipped]
+    mended = groups.with_columns(pl.col("pid", "title").gather(meant))
+    if count := int((mended["pid"] != groups["pid"]).sum()):
+        entries.notes.append(f"a title differs only in case from its neighbour's in {counted(count, 'row')}: joined")
+    return mended
 
 
 def _arrange(entries: Entries, groups: pl.DataFrame) -> None:

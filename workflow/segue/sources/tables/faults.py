@@ -11,6 +11,10 @@ from segue.sources.tables.settings import setting
 LONGEST_QUOTE = 200
 
 
+def counted(count: int, one: str, many: str = "") -> str:
+    return f"{count:,} {one if count == 1 else many or f'{one}s'}"
+
+
 class Skipped(NamedTuple):
     line: int
     text: str

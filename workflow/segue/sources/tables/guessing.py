@@ -7,6 +7,7 @@ import polars as pl
 
 from segue.sources.keys import SPOTIFY_ID, link_pattern
 from segue.sources.tables import columns as usual
+from segue.sources.tables import counts
 from segue.sources.tables.clashes import TOLERATED_SHARE, clashing
 from segue.sources.tables.dates import AmbiguousDatesError, Dates
 from segue.sources.tables.header import column_key
@@ -49,6 +50,7 @@ def guess_layout(table: Table, settings: ReadSettings, partial: bool) -> TableLa
     _tell_titles_from_track_names(layout)
     _check_track_ids(layout)
     _tell_namesakes_apart(layout)
+    _find_count(layout)
     _check_dates(layout)
     _check_durations(layout)
     return layout
@@ -204,14 +206,14 @@ def _check_track_ids(layout: TableLayout) -> None:
     if fact == "track_name":
         # In a single playlist no number comes twice, so nothing can clash.
         single = layout.partial and rows["list"].n_unique() == 1 and layout.has("artist_name")
-        if (clash and (vague or _counts_rows(rows, "track", "list"))) or (vague and numbers and single):
+        if (clash and (vague or counts.numbers_rows(rows, "track"))) or (vague and numbers and single):
             layout.pass_over("track")
     elif clash and rows["track"].str.contains(r"^\D+$" if vague else LIKE_A_NAME).any() and layout.has("artist_name"):
         layout.offer("track_name", [layout.places.pop("track")])
 
 
 def _tell_namesakes_apart(layout: TableLayout) -> None:
-    """Where only titles name the playlists, look further: for a row each, an owner, or a count that starts again."""
+    """Where only titles name the playlists, look further: for a row each, or an owner."""
     if layout.by_title and layout.separators is not None and "playlist" not in layout.named:
         rows = layout.sampled_entries()
         layout.by_row = rows["row"].is_duplicated().sum() > len(rows) / 2
@@ -220,20 +222,16 @@ def _tell_namesakes_apart(layout: TableLayout) -> None:
     # Without an artist beside it, a creator that changes from row to row is the track's.
     owners = layout.free(usual.VAGUE_OWNERS)
     layout.offer("user", [place for place in owners if layout.has("artist_name") or _groups_rows(layout.texts(place))])
-    for place in layout.free(usual.VAGUE_POSITIONS) if layout.separators is None else ():
-        rows = layout.sampled_entries(count=place).with_columns(stretch=pl.col("list").rle_id())
-        if (
-            "count" in rows
-            and rows["stretch"].n_unique() > rows["list"].n_unique()
-            and _counts_rows(rows, "count", "stretch")
-        ):
+
+
+def _find_count(layout: TableLayout) -> None:
+    """A column such as `#` or `rank` is the position if its values show that, and tell more than the rows' order."""
+    if layout.separators is not None or not layout.has("playlist", "title") or not layout.is_open("position"):
+        return
+    for place in [*layout.free(usual.VAGUE_POSITIONS), *layout.passed_over]:
+        rows = layout.sampled_entries(count=place)
+        if "count" in rows and ((layout.by_title and counts.rises_from_each_start(rows)) or counts.reorders(rows)):
             layout.offer("position", [place])
-
-
-def _counts_rows(rows: pl.DataFrame, column: str, within: str) -> bool:
-    """Whether the column numbers the rows of each group, from 0 or from 1."""
-    offsets = pl.col(column).cast(pl.Int32, strict=False) - pl.int_range(pl.len()).over(within)
-    return rows.select(offsets).to_series().unique().to_list() in ([0], [1])
 
 
 def _check_dates(layout: TableLayout) -> None:

@@ -14,6 +14,8 @@ from segue.errors import InputError
 SEPARATORS = ",;\t|"
 HEAD_CHARACTERS = 2**17
 HEAD_ROWS = 50
+# The line that Markdown and database shells draw under a header.
+RULE = re.compile(r"(?=.*---)[-+:|,;\s]+")
 
 Aliases = Mapping[str, Sequence[str]]
 
@@ -74,7 +76,9 @@ def find_header(text: str, label: str, aliases: Aliases) -> Header:
             candidates.append(((named, widths[len(header.names)], filled, -row.rows), header))
     if not candidates:
         raise InputError(f"{label} is empty")
-    return max(candidates, key=lambda candidate: candidate[0])[1]
+    header = max(candidates, key=lambda candidate: candidate[0])[1]
+    ruled = any(map(RULE.fullmatch, text.split("\n", header.lines + 1)[header.lines : header.lines + 1]))
+    return replace(header, lines=header.lines + ruled, rows=header.rows + ruled)
 
 
 def _widened(header: Header, rows: list[Header]) -> Header:

@@ -14,13 +14,20 @@ BRACKETED = r"(?s)^(?:\[.*\]|\{.*\}|c?\(.*\))$"
 ID = r"[\w:./?=&-]+"
 # No id looks like this. An id may be `{a-guid}`, and a name `(Nice Dream)`.
 SURELY_A_LIST = (
-    rf"""(?s)^(?:c?[\[({{]\s*(?:u?['"{{]|np\.).*[\])}}]|\[\s*(?:{ID}[,\s]*)*\]|(?:\{{|c?\(){ID}(?:,\s*{ID})+[)}}])$"""
+    r"""(?s)^(?:c?[\[({]\s*(?:[ub]?['"{]|np\.).*[\])}]"""
+    rf"|\[\s*(?:{ID}[,\s]*)*\]|(?:\{{|c?\(){ID}(?:,\s*{ID})+[)}}])$"
 )
-OF_QUOTED = r"""^(?:c?[\[({]\s*)?(?:(?:None|null|nan),\s*)*u?['"]"""
+OF_QUOTED = r"""^(?:c?[\[({]\s*)?(?:(?:None|null|nan),\s*)*[ub]?['"]"""
 OF_RECORDS = r"^\[\s*\{"
+WRAPPED = r"(?s)^(?:(?:array|tensor)\(\[(.*)\](?:,\s*dtype=.*)?|(?:WrappedArray|ArraySeq|ArrayBuffer|[Ll]ist)\((.*))\)$"
 TWO_LINKS = f"(?s){link_pattern('track')}.*{link_pattern('track')}"
 # The first is the least likely to stand within a name.
 LIST_SEPARATORS = "|;\n, "
+
+
+def unwrapped(cells: pl.Expr) -> pl.Expr:
+    """`array([1, 2])` and `WrappedArray(1, 2)`, as NumPy and Spark print a list, become `[1, 2]`."""
+    return cells.str.replace(WRAPPED, "[${1}${2}]")
 
 
 def items(cells: pl.Series, separators: str = "") -> pl.Series:
@@ -34,7 +41,7 @@ def items(cells: pl.Series, separators: str = "") -> pl.Series:
     if cells.str.contains(OF_RECORDS).any():
         return _record_lists(cells)
     # NumPy 2 writes a number in a list as np.int64(7).
-    text = pl.first().str.replace_all(rf"np\.\w+\(({QUOTED}|[^()]*)\)", "$1")
+    text = unwrapped(pl.first()).str.replace_all(rf"np\.\w+\(({QUOTED}|[^()]*)\)", "$1")
     inner = text.str.replace(r"(?s)^c?[\[({](.*)[\])}]$", "$1")
     marks = "".join(f"\\x{ord(mark):02x}" for mark in separators)
     lists = (
@@ -79,7 +86,7 @@ def list_separators(cells: pl.Series, expected: bool, may_be_names: bool) -> str
     """
     if cells.dtype.is_nested():
         return ""
-    cells = cells.drop_nulls()
+    cells = cells.drop_nulls().to_frame().select(unwrapped(pl.first())).to_series()
     sure = cells.str.contains(SURELY_A_LIST)
     if sure.any() and (not may_be_names or cells.str.contains(BRACKETED).all()):
         return ""

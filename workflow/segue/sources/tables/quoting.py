@@ -3,11 +3,14 @@
 import re
 from collections.abc import Callable, Iterator
 from functools import cache
+from itertools import zip_longest
 from typing import NamedTuple
 
 import numpy as np
 
 DOUBLED = r'(?:[^"]|"")*+'
+# A cell between tabs whose quotes no program needed. Spreadsheets also quote a cell for its comma or semicolon.
+NEEDLESSLY_QUOTED = re.compile(rb'"(?<![^\t\n]")[^"\s,;][^"\t\n,;]*"(?![^\t\n])')
 
 
 class Style(NamedTuple):
@@ -69,6 +72,17 @@ def has_plain_quotes(text: bytes, separator: str) -> bool:
     # The text ends in a line feed, which so stands before its first character too.
     outside = codes[np.concatenate([quotes[::2] - 1, quotes[1::2] + 1])]
     return bool(np.isin(outside, list(f'{separator}\n"'.encode())).all())
+
+
+def quotes_only_at_need(lines: list[bytes]) -> bool:
+    """Whether a header and its first rows, parted by tabs, show that a cell such as `"Heroes"` has its own quotes."""
+    columns = zip_longest(*(line.split(b"\t") for line in lines), fillvalue=b"")
+    quoted = ([bool(NEEDLESSLY_QUOTED.match(cell)) for cell in column if cell] for column in columns)
+    return not any(flags[0] or sum(flags[1:]) > len(flags[1:]) / 2 for flags in quoted if flags)
+
+
+def with_own_quotes_escaped(text: bytes) -> bytes:
+    return NEEDLESSLY_QUOTED.sub(rb'""\g<0>""', text)
 
 
 def plain_row(separator: str, width: int) -> str:

@@ -2,6 +2,7 @@
 
 import csv
 import gzip
+import re
 import zlib
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
@@ -24,6 +25,7 @@ from segue.sources.tables.settings import ReadSettings
 from segue.sources.tables.typed import Frame, Parquet
 
 PARQUET_MARK, GZIP_MARK = b"PAR1", b"\x1f\x8b"
+JSON_START = re.compile(rb'[\s\[]*\{\s*"')
 # How other kinds of file begin.
 NO_TABLES = {
     "an archive or a workbook": (
@@ -57,6 +59,8 @@ class Table:
             if start.startswith(PARQUET_MARK):
                 return Table(Parquet.open(path, label))
             refuse_other_kinds(start, label)
+            if JSON_START.match(start):
+                raise InputError(f"{label} is JSON, not a CSV, TSV or Parquet table: save it as one")
 
             def stream() -> BufferedIOBase:
                 return gzip.GzipFile(path) if start.startswith(GZIP_MARK) else path.open("rb")

@@ -7,7 +7,7 @@ from segue.sources.tables.cells import as_text
 from segue.sources.tables.columns import ABOUT_TRACKS, COLUMNS, EITHER_NAME
 from segue.sources.tables.faults import Faults
 from segue.sources.tables.header import Header
-from segue.sources.tables.lists import BRACKETED, QUOTED, first_items, items
+from segue.sources.tables.lists import BRACKETED, QUOTED, first_items, items, unwrapped
 
 ABOUT_ENTRIES = ("track", *ABOUT_TRACKS, "position", "added_at")
 # NumPy leaves out the middle of a long list, and a spreadsheet the end of a long cell.
@@ -49,7 +49,7 @@ def unpacked(rows: pl.DataFrame, separators: str, faults: Faults) -> pl.DataFram
 
 def _with_lists(rows: pl.DataFrame, column: str, separators: str, faults: Faults) -> pl.DataFrame:
     if rows[column].dtype == pl.String:
-        outline = pl.col(column).str.replace_all(QUOTED, "0")
+        outline = unwrapped(pl.col(column)).str.replace_all(QUOTED, "0")
         rows = faults.sound(
             rows, outline.str.contains(CUT_SHORT).fill_null(False), column, "is a list that was cut short"
         )
