@@ -19,6 +19,8 @@ ONE = {"x": ["a", "b", "c", "d"]}
     ("text", "right"),
     [
         ("name,#,track_id\nx,1,a\nx,2,b\nx,1,c\nx,2,d\n", TWO),
+        ("name,#,track_id\nx,1,a\nx,2,b\nx,1,c\nx,2,d\nTotal,6,\n", TWO),
+        ("name,#,track_id\nx,1,a\nx,,b\nx,3,c\nx,4,d\n", ONE),
         ("name,idx,track_id\nx,0,a\nx,2,b\nx,0,c\nx,1,d\n", TWO),
         ("name,track_number,track_id,album\nx,1,a,A\nx,2,b,A\nx,1,c,B\nx,2,d,B\n", ONE),
         ("name,track_number,track_id\nx,1,a\nx,7,b\nx,1,c\nx,1,d\nx,5,e\nx,3,f\n", {"x": list("abcdef")}),
@@ -49,6 +51,11 @@ ONE = {"x": ["a", "b", "c", "d"]}
 )
 def test_tables(tmp_path, text, right):
     assert lists(corpus_from(written(tmp_path, text))) == right
+
+
+def test_one_bad_count_does_not_merge_namesakes(tmp_path):
+    with pytest.raises(InputError, match="row 2: the position 'n/a' is not"):
+        corpus_from(written(tmp_path, "name,#,track_id\nx,n/a,a\nx,2,b\nx,1,c\nx,2,d\n"))
 
 
 def test_json_is_refused_as_such(tmp_path):

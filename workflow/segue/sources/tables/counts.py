@@ -14,23 +14,32 @@ def numbers_rows(rows: pl.DataFrame, column: str) -> bool:
 
 def rises_from_each_start(rows: pl.DataFrame) -> bool:
     """Whether `count` only ever rises or starts again, as it also does where two playlists in a row share a title."""
-    rows = rows.with_columns(whole_numbers(rows["count"]))
-    goes_on = (pl.col("count").diff() > 0) & (pl.col("list") == pl.col("list").shift())
-    rows = rows.with_columns(start=~goes_on.fill_null(False)).with_columns(run=pl.col("start").cum_sum())
+    rows = _counted_entries(rows)
+    start = pl.col("list").ne_missing(pl.col("list").shift()) | (pl.col("count").diff() <= 0).fill_null(False)
+    rows = rows.with_columns(start=start, run=start.cum_sum())
     starts = rows.filter("start")
-    if len(rows) < LEAST_MEAN_LENGTH * len(starts) or not _is_a_first_number(starts["count"]):
+    if rows["count"].count() < LEAST_MEAN_LENGTH * len(starts) or not _is_a_first_number(starts["count"].drop_nulls()):
         return False
-    restarts_within_a_title = len(starts) > len(rows["list"].rle())
-    return not (restarts_within_a_title and _are_albums(rows, "run"))
+    if len(starts) > len(rows["list"].rle()):
+        return not _are_albums(rows, "run")
+    # A position that is no number gets its row refused, which is worth it only where namesakes are at stake.
+    return not rows["count"].has_nulls() or len(starts) > rows["list"].n_unique()
 
 
 def reorders(rows: pl.DataFrame) -> bool:
     """Whether `count` numbers each playlist's rows, but in another order than theirs."""
-    rows = rows.with_columns(whole_numbers(rows["count"]))
+    rows = _counted_entries(rows)
     in_order = rows.sort("count")
     # The first rows may end within a playlist.
     whole = in_order.remove(pl.col("list") == rows["list"].last()) if rows["list"].n_unique() > 2 else in_order
     return numbers_rows(whole, "count") and not numbers_rows(rows, "count") and not _are_albums(rows, "list")
+
+
+def _counted_entries(rows: pl.DataFrame) -> pl.DataFrame:
+    """Without the rows that have no track, such as one of totals. A count that is no number is null."""
+    tracks = [name for name in ("track", "track_name") if name in rows]
+    rows = rows.remove(pl.all_horizontal(pl.col(tracks).is_null())) if tracks else rows
+    return rows.with_columns(whole_numbers(rows["count"]))
 
 
 def _is_a_first_number(numbers: pl.Series) -> bool:
