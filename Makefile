@@ -5,7 +5,9 @@ export PATH := $(CURDIR)/.venv/bin:$(PATH)
 .PHONY: run test test-cluster bench lint config
 
 run: .venv/installed
-	snakemake --cores $(CORES)
+	@segue run --cores $(CORES)
+	@echo
+	@echo 'To have the segue command in this shell, first run: . .venv/bin/activate'
 
 test: lint
 	pytest -n 2 --dist loadfile

@@ -26,4 +26,4 @@ rule all:
         EVERYTHING,
 
 
-SNAKEMAKE.supervise(Run(INPUTS, METHODS, LACKING, REFRESH.notes))
+SNAKEMAKE.supervise(Run(CONFIG, INPUTS, METHODS, LACKING, REFRESH.notes, cost_of))

@@ -81,7 +81,7 @@ with job() as run:
         ("os.kill(os.getpid(), signal.SIGKILL)", "fit was killed, as Slurm does when memory or time runs out"),
         ("os.kill(os.getpid(), signal.SIGSEGV)", "fit crashed in native code (Segmentation fault"),
         ("raise MemoryError", "fit ran out of memory (MemoryError)"),
-        ("1 / 0", "fit failed (log: "),
+        ("1 / 0", "ZeroDivisionError: division by zero (log: "),
     ],
 )
 def test_the_log_tells_why_a_job_ended(tmp_path, ending, words):

@@ -127,7 +127,7 @@ JOB = re.compile(r"^(?:local)?(?:rule|checkpoint) (\w+):\n((?:    .*\n)+)", re.M
 
 def test_no_other_file_reaches_into_snakemake():
     files = [ROOT / "Snakefile", *(ROOT / "workflow").rglob("*.smk"), *(ROOT / "workflow").rglob("*.py")]
-    reaching = re.compile(r"(?<![\w/.])workflow\.(?!rst)\w|^\s*(from|import) snakemake(?!\.utils)", re.M)
+    reaching = re.compile(r"(?<![\w/.])workflow\.(?!rst)\w|^\s*(from|import) snakemake\b(?!\.utils)", re.M)
     assert [file.name for file in files if reaching.search(file.read_text())] == ["internals.py"]
 
 

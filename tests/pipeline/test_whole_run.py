@@ -3,6 +3,7 @@
 import gzip
 import json
 import os
+import re
 import shutil
 import time
 
@@ -21,7 +22,7 @@ from segue.pipeline import records
 from segue.ranker.settings import CORPUS_SIGNALS
 from segue.ranker.signals import SIGNALS
 from segue.recommender import load
-from tests.support import planned, snakemake
+from tests.support import snakemake
 
 RANKER = {"neighbours": 100, "candidates": 500, "queries": 800, "units": 16}
 CONFIG = {
@@ -35,7 +36,7 @@ CONFIG = {
 def out(tmp_path_factory):
     folder = tmp_path_factory.mktemp("whole")
     (folder / "config.json").write_text(json.dumps(CONFIG))
-    snakemake(folder, "--configfile", "config.json")
+    (folder / "printed.txt").write_text(snakemake(folder, "--logger=segue", "--configfile", "config.json"))
     return folder / "out"
 
 
@@ -76,8 +77,23 @@ def test_every_signal_is_in_use_and_only_creative_sees_outside_data(out):
         ) - {"new_releases"}
 
 
-def test_a_second_run_has_nothing_to_do(out):
-    assert not planned(out.parent, "--configfile", "config.json")
+def test_the_run_shows_its_progress_and_ends_with_the_reports_headline(out):
+    printed = (out.parent / "printed.txt").read_text()
+    progress, _, summary = printed.partition("segue: done")
+    # A slower machine shows more lines of progress, and of nothing else.
+    others, shown = re.subn(r"(?m)^ *\d+:\d\d  \d+ of \d+ jobs done, about .* left.*\n", "", printed)
+    assert shown and "segue: too few playlists fit" in progress
+    assert len(others.splitlines()) < 35
+    ndcg = dict(pl.read_csv(out / "evaluation/large2/methods.csv").select("method", "ndcg").iter_rows())
+    strongest = max(ndcg.keys() - {"main", "creative"}, key=ndcg.get)
+    assert f"NDCG {ndcg['main']:.4f} against {ndcg[strongest]:.4f}" in summary
+    assert all(words in summary for words in ("out/report.html", "made up", "segue continue --results out"))
+
+
+def test_a_second_run_has_nothing_to_do_and_plain_snakemake_sums_it_up_too(out):
+    printed = snakemake(out.parent, "--configfile", "config.json")
+    assert "Nothing to be done" in printed
+    assert printed.endswith((out.parent / "printed.txt").read_text().partition("segue: done")[2])
 
 
 def learned(out):

@@ -31,6 +31,6 @@ with plain_errors():
     if REFRESH.methods:
         METHODS, LACKING = available(declared(CONFIG) | REFRESH.methods, USABLE)
     if not SNAKEMAKE.imported:
-        check_targets(RESULTS, METHODS, LACKING, bool(INPUTS.challenge))
+        check_targets(RESULTS, METHODS, LACKING, bool(INPUTS.challenge), PROTOCOL)
     if SNAKEMAKE.in_remote_job:
         check_run(RESULTS)

@@ -21,18 +21,18 @@ if SNAKEMAKE.local_cores and not SNAKEMAKE.imported:
     SNAKEMAKE.limit_unless_given("mem_mb", usable_memory_mb())
 
 
+def cost_of(name, wildcards):
+    wildcards = dict(wildcards.items())
+    batches = len(BATCHES) if "batch" in wildcards else 1
+    return COSTS.at(job_kind(name, wildcards), job_entries(ENTRIES, wildcards, batches))
+
+
 def requests(name, repeats=1):
     """The resources of the rule `name`, from the table of costs. Its job does the work `repeats` times."""
-
-    def cost(wildcards):
-        wildcards = dict(wildcards.items())
-        batches = len(BATCHES) if "batch" in wildcards else 1
-        return COSTS.at(job_kind(name, wildcards), job_entries(ENTRIES, wildcards, batches))
-
     place = {"slurm_account": CLUSTER["account"], "slurm_partition": CLUSTER["partition"]}
     return {
-        "mem_mb": lambda w, threads, attempt: cost(w).memory_mb(threads, attempt),
-        "runtime": lambda w, attempt: cost(w).minutes(repeats / shard_count(dict(w.items())), attempt),
+        "mem_mb": lambda w, threads, attempt: cost_of(name, w).memory_mb(threads, attempt),
+        "runtime": lambda w, attempt: cost_of(name, w).minutes(repeats / shard_count(dict(w.items())), attempt),
         **{resource: value for resource, value in place.items() if value},
     }
 

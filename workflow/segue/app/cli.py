@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from importlib.metadata import version
 from pathlib import Path
 
 from segue.app.launcher import run_workflow
@@ -14,7 +15,10 @@ from segue.errors import InputError
 def main(arguments: Sequence[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
     if arguments and arguments[0] == "run":
-        run_workflow(arguments[1:])
+        if {"-h", "--help"}.isdisjoint(arguments):
+            run_workflow(arguments[1:])
+        print(import_module("segue.app.run_help").run_help())
+        return 0
     options = parser().parse_args(arguments)
     try:
         import_module(options.module).main(options)
@@ -32,6 +36,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def parser() -> argparse.ArgumentParser:
     segue = argparse.ArgumentParser("segue", description="Continue playlists and find similar ones.")
+    segue.add_argument("--version", action="version", version=f"segue {version('segue')}")
     commands = segue.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
     def command(name: str, module: str, summary: str) -> argparse.ArgumentParser:
@@ -43,7 +48,7 @@ def parser() -> argparse.ArgumentParser:
     playlists = command("similar", "segue.app.terminal", "list the corpus playlists nearest to a playlist")
     table = command("recommend", "segue.app.bulk", "write recommendations for a whole table of playlists")
     serve = command("serve", "segue.app.server", "serve a page and a JSON API that continue and compare playlists")
-    commands.add_parser("run", help="run the workflow in this folder; it takes Snakemake's arguments")
+    commands.add_parser("run", help="learn from playlists, test the methods, and write a report")
 
     _add_playlist(tracks, 20)
     _add_playlist(playlists, 10)

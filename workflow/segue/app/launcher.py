@@ -14,6 +14,7 @@ from segue.writable import is_writable
 SHIPPED = ("config/presets/", "profiles/")
 # Options with which the user, or a profile, says how much to run at once.
 CAPACITY = ("-c", "--cores", "-j", "--jobs", "-e", "--executor", "--profile", "--workflow-profile")
+FULL_OUTPUT = "--full-output"
 
 
 def run_workflow(arguments: Sequence[str]) -> NoReturn:
@@ -21,6 +22,10 @@ def run_workflow(arguments: Sequence[str]) -> NoReturn:
     options = [argument.partition("=")[0] if argument.startswith("--") else argument[:2] for argument in arguments]
     chosen = "SNAKEMAKE_PROFILE" in os.environ or any(option in CAPACITY for option in options)
     ours = [f"--snakefile={SNAKEFILE}", *([] if chosen else ["--cores=all"])]
+    if FULL_OUTPUT in arguments:
+        arguments = [argument for argument in arguments if argument != FULL_OUTPUT]
+    else:
+        ours.append("--logger=segue")
     if not is_writable(user_cache_path("snakemake")):
         # Snakemake cannot start without a cache folder. The compiled kernels follow it there.
         os.environ["XDG_CACHE_HOME"] = str(Path(".snakemake/cache").absolute())

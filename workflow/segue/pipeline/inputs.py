@@ -9,6 +9,7 @@ from segue.data.layout import Layout
 from segue.errors import InputError
 from segue.pipeline.folder import DEMO, source_of
 from segue.pipeline.internals import named_targets
+from segue.pipeline.wants import TAKES
 from segue.sources.kinds import kind_of
 from segue.sources.slices import challenge_file
 from segue.sources.spotify import checkpoint
@@ -150,7 +151,8 @@ def _existing(key: str, value: str, crawl_dir: Path) -> Path:
     if path == crawl_dir and not checkpoint.is_crawl(path):
         raise InputError(f"{key}={value} holds no crawl yet; run the target {TABLE_CRAWLS.get(key, 'crawl_playlists')}")
     if not path.exists():
-        raise InputError(f"{key}={value}: there is no such file or folder ({path})")
+        advice = f". {TAKES[key]}" if key in TAKES else ""
+        raise InputError(f"{key}={value}: there is no such file or folder ({path}){advice}")
     if key == "challenge" and path.is_dir():
         # Only a file can be watched for changes.
         return path / challenge_file(path).name

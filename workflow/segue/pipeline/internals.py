@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Any
 
 from segue.errors import InputError
 from segue.pipeline import ROOT, SNAKEFILE
+from segue.pipeline.forecast import Plan
 from segue.pipeline.machine import limit_threads
 from segue.pipeline.stamps import PlannedJob
 
@@ -25,11 +26,11 @@ if TYPE_CHECKING:
 CLOCK = Path(".snakemake/settings-or-code-changed")
 
 
-def say(level: int, message: str) -> None:
-    """On the terminal and in Snakemake's log."""
+def say(level: int, message: str, plan: Plan | None = None) -> None:
+    """On the terminal and in Snakemake's log. A plan is for segue's logger plugin."""
     from snakemake.logging import logger
 
-    logger.log(level, f"segue: {message}")
+    logger.log(level, f"segue: {message}", extra={"plan": plan})
 
 
 @contextmanager
@@ -135,6 +136,9 @@ class Snakemake:
             if self._watching and workflow.is_main_process and not workflow.dryrun:
                 with plain_errors():
                     run.succeed()
+                if not self.imported:
+                    jobs = workflow.dag.targetjobs
+                    run.summarise({Path(path) for job in jobs for path in job.output or job.input})
 
         workflow.execute = execute_and_end
 
@@ -163,16 +167,19 @@ class Snakemake:
             CLOCK.mkdir(parents=True, exist_ok=True)
             os.utime(CLOCK)
 
-        def start() -> None:
+        def start(logs: list[str]) -> None:
+            if not self.imported:
+                jobs = {job.jobid: (job.name, job.wildcards_dict) for job in workflow.dag.needrun_jobs() if job.output}
+                run.announce(jobs, self.local_cores, logs)
             with plain_errors():
                 run.start()
 
-        def record_touched() -> None:
+        def record_touched(_: list[str]) -> None:
             for job in workflow.dag.finished_jobs if workflow.touch else ():
                 if job.rule in planners:
                     planners[job.rule](job.wildcards).record_as_finished(list(map(Path, job.output)))
 
-        def explain_failures() -> None:
+        def explain_failures(_: list[str]) -> None:
             run.fail()
             for job in sorted(workflow.scheduler.failed, key=lambda job: job.jobid):
                 if job.rule in planners:
@@ -183,9 +190,9 @@ class Snakemake:
         workflow._onerror = _before(workflow._onerror, explain_failures)
 
 
-def _before(handler: Callable[[Any], None], action: Callable[[], None]) -> Callable[[Any], None]:
+def _before(handler: Callable[[Any], None], action: Callable[[Any], None]) -> Callable[[Any], None]:
     def both(log: Any) -> None:
-        action()
+        action(log)
         handler(log)
 
     return both

@@ -89,7 +89,7 @@ def _check_library(scripts: Path) -> None:
 
 
 def _start_log(path: Path) -> None:
-    """All messages go to the log file; warnings and errors go to the terminal too."""
+    """All messages go to the log file; warnings go to the terminal too. The run reads out a last word as it ends."""
     file = path.open("a", encoding="utf-8", errors="backslashreplace")
     file.truncate(0)
     # Native code writes its last words to descriptor 2 before it aborts, so that becomes the log.
@@ -99,7 +99,7 @@ def _start_log(path: Path) -> None:
     full, terminal = logging.StreamHandler(file), logging.StreamHandler()
     full.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s"))
     terminal.setFormatter(logging.Formatter("segue: %(message)s"))
-    terminal.setLevel(logging.WARNING)
+    terminal.addFilter(lambda record: logging.WARNING <= record.levelno < logging.CRITICAL)
     logging.basicConfig(handlers=[full, terminal], force=True)
     # A full disk takes the log too, and must not bury the terminal's message in tracebacks.
     logging.raiseExceptions = False

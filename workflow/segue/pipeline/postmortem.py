@@ -1,4 +1,4 @@
-"""Why a job failed, from its log: for one that ran on another machine, or died without a word."""
+"""Why a job failed, from its log: its own last word, or the signs of one that died without any."""
 
 import re
 import resource
@@ -6,17 +6,16 @@ from pathlib import Path
 
 from segue.pipeline.faults import AGAIN, known_cause
 
-LAST_WORD = re.compile(r"^\S+ \S+ CRITICAL (.*)", re.MULTILINE)
+LAST_WORD = re.compile(r"^\S+ \S+ CRITICAL (.*)", re.MULTILINE | re.DOTALL)
 # Our own lines begin with a date. The others come from native code.
 NATIVE_LINE = re.compile(r"^(?!\d{4}-\d\d-\d\d ).+", re.MULTILINE)
 CRASH = re.compile(r"^Fatal Python error: (.*)", re.MULTILINE)
 
 
-def cause_of_failure(rule: str, log: Path, on_this_terminal: bool) -> str | None:
-    """None if the job has already told the user."""
+def cause_of_failure(rule: str, log: Path, on_this_terminal: bool) -> str:
     text = log.read_text(errors="replace") if log.exists() else ""
     if said := LAST_WORD.search(text):
-        return None if on_this_terminal else f"{said[1]} (log: {log})"
+        return f"{said[1].rstrip()} (log: {log})"
     if cause := known_cause("\n".join(NATIVE_LINE.findall(text))) or _unwritable(log):
         return f"{rule} {cause}"
     if not text:

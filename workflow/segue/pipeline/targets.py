@@ -5,11 +5,14 @@ from pathlib import Path
 
 from segue.errors import InputError
 from segue.pipeline.internals import named_targets
+from segue.pipeline.wants import how_to_supply
 
 NO_CHALLENGE = "a submission needs a challenge set: add challenge=FILE to --config"
 
 
-def check_targets(results: Path, methods: Collection[str], lacking: Mapping[str, str], has_challenge: bool) -> None:
+def check_targets(
+    results: Path, methods: Collection[str], lacking: Mapping[str, str], has_challenge: bool, protocol: str
+) -> None:
     """Snakemake takes an existing file that no rule matches as up to date, so refuse such a target."""
     for target in map(Path, named_targets()):
         inside = target.resolve().is_relative_to(results.resolve())
@@ -23,7 +26,9 @@ def check_targets(results: Path, methods: Collection[str], lacking: Mapping[str,
             raise InputError(f"the target {target} is not under results={results}")
         method = target.name.removesuffix(".csv.gz")
         if method not in methods:
-            why = f"it needs {lacking[method]}" if method in lacking else f"the methods are {', '.join(methods)}"
+            why = f"the methods are {', '.join(methods)}"
+            if method in lacking:
+                why = f"it needs {lacking[method]}. {how_to_supply(lacking[method], protocol)}"
             raise InputError(f"there is no submission for {method}: {why}")
         if not has_challenge:
             raise InputError(NO_CHALLENGE)
