@@ -1,6 +1,12 @@
 PYTHON ?= python3
 CORES ?= all
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
+# Annoy's own flags include -ffast-math, with which Clang makes it crash or find a single neighbour,
+# and -march=native, which ties it to one kind of processor.
+export ANNOY_COMPILER_ARGS ?= -O3,-std=c++14,-DANNOYLIB_MULTITHREADED_BUILD
+INSTALL = .venv/bin/pip install --quiet --disable-pip-version-check --constraint constraints.txt
+CHECK_PYTHON = import sys; (3, 11) <= sys.version_info < (3, 14) or sys.exit("segue needs Python 3.11, 3.12 or 3.13, \
+	and $(PYTHON) is %d.%d. Name another, as in: make run PYTHON=python3.13" % sys.version_info[:2])
 
 .PHONY: run test test-cluster bench lint config
 
@@ -31,6 +37,9 @@ lint: .venv/installed
 	snakemake --lint
 
 .venv/installed: pyproject.toml constraints.txt
-	test -d .venv || $(PYTHON) -m venv .venv
-	.venv/bin/pip install --quiet --constraint constraints.txt --editable '.[dev]'
-	touch $@
+	@$(PYTHON) -c '$(CHECK_PYTHON)'
+	@echo 'Installing segue and its dependencies in .venv. The first time, this takes a few minutes.'
+	@test -d .venv || $(PYTHON) -m venv .venv
+	@$(INSTALL) --force-reinstall --no-cache-dir --no-binary annoy annoy
+	@$(INSTALL) --editable '.[dev]'
+	@touch $@

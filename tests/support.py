@@ -101,7 +101,7 @@ def install_wheel(folder):
     source, site = folder / "source", folder / "site-packages"
     (source / "resources").mkdir(parents=True)
     (source / "resources/mpd.zip").write_text("a user's data")
-    for name in [*SHIPPED, "workflow", "pyproject.toml", "README.md", ".gitignore"]:
+    for name in [*SHIPPED, "workflow", "pyproject.toml", "README.md", "LICENSE", ".gitignore"]:
         (shutil.copytree if (ROOT / name).is_dir() else shutil.copy)(ROOT / name, source / name)
     (wheel,) = WheelBuilder(str(source)).build(directory=str(folder), versions=["standard"])
     with zipfile.ZipFile(wheel) as archive:

@@ -31,6 +31,7 @@ dependencies:
       - scipy==1.17.1
       - snakemake==9.27.2
       - snakemake-executor-plugin-slurm==2.8.0
+      - snakemake-interface-logger-plugins==2.1.0
       - spotipy==2.26.0
       - threadpoolctl==3.8.0
       - torch==2.13.0
