@@ -41,6 +41,19 @@ def test_padding_changes_no_loss(bidirectional):
     torch.testing.assert_close(padded, bare)
 
 
+def test_attention_is_never_left_to_cudnn(monkeypatch):
+    attention, allowed = torch.nn.functional.scaled_dot_product_attention, []
+
+    def watched(*arguments):
+        allowed.append(torch.backends.cuda.cudnn_sdp_enabled())
+        return attention(*arguments)
+
+    monkeypatch.setattr(torch.nn.functional, "scaled_dot_product_attention", watched)
+    initial_network(8, 8, False, 0)(torch.zeros(1, 5, 8), torch.tensor([5]))
+    assert allowed == [False]
+    assert torch.backends.cuda.cudnn_sdp_enabled()
+
+
 def test_the_backward_encoder_reads_the_playlist_reversed():
     network, tracks = initial_network(8, 8, True, 0), torch.randn(1, 5, 8, generator=torch.Generator().manual_seed(0))
     expected = network.encoders[1](torch.cat([tracks.flip(1), network.end[None, None]], 1))[0][:, -1]

@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -6,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+from annoy import AnnoyIndex
 
 from segue.data import store
 from segue.data.rows import Rows
@@ -111,6 +113,18 @@ def test_the_search_is_widened_until_it_reaches_the_recall(tmp_path):
     assert about.search_k > 400
     assert about.recall >= 0.97
     assert np.mean(hits) == pytest.approx(about.recall, abs=0.02)
+
+
+def test_an_annoy_that_finds_one_neighbour_is_blamed_and_not_the_recall(tmp_path, monkeypatch):
+    class Miscompiled(AnnoyIndex):
+        def get_nns_by_vector(self, *_, **__):
+            return [0], [1.0]
+
+    monkeypatch.setattr("segue.embeddings.index.AnnoyIndex", Miscompiled)
+    with pytest.raises(InputError, match="compiled it with -ffast-math") as refusal:
+        build_index(np.eye(20, dtype=np.float32), np.arange(20), Rows.of([1], [0], 1), tmp_path, 1, 0, 4, 0.97)
+    flags = re.search(r"ANNOY_COMPILER_ARGS=(\S+)", str(refusal.value))[1]
+    assert f"ANNOY_COMPILER_ARGS ?= {flags}\n" in (ROOT / "Makefile").read_text()
 
 
 def test_an_index_of_fewer_playlists_than_dimensions_loads(tmp_path):

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
+from torch.nn.attention import SDPBackend, sdpa_kernel
 
 # The forget gates start with memories of up to so many tracks (Tallec and Ollivier, 2018).
 LONGEST_MEMORY = 250
@@ -14,6 +15,8 @@ LOG_LENGTHS = 70
 # Content and length are read from cosines, so they shape the embedding's direction, by which playlists are compared.
 CONTENT_SCALE = 12.0
 LENGTH_SCALE = 8.0
+# All but cuDNN's, which torch prefers on an H100: it compiles anew for each length, and nearly every batch has its own.
+ATTENTION_KERNELS = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
 
 
 class Losses(NamedTuple):
@@ -64,7 +67,8 @@ class Autoencoder(nn.Module):
         decoded = self.decoder(previous, (start.tanh(), start))[0]
         keys = states[:, None]
         visible = real_places(tracks, lengths)[:, None, None]
-        context = functional.scaled_dot_product_attention(self.attend(decoded)[:, None], keys, keys, visible)[:, 0]
+        with sdpa_kernel(ATTENTION_KERNELS):
+            context = functional.scaled_dot_product_attention(self.attend(decoded)[:, None], keys, keys, visible)[:, 0]
         return self.next_track(torch.cat([decoded, context], 2)), embeddings
 
     def losses(self, tracks: Tensor, lengths: Tensor, noise: Tensor) -> Losses:

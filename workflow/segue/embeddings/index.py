@@ -20,6 +20,12 @@ CHECKED_NEIGHBOURS = 10
 CHECKED_QUERIES = 400
 # Playlists whose similarities differ by less than float32's noise are equally good answers.
 TIE = 1e-6
+MISCOMPILED = (
+    "Annoy finds a single neighbour, however many are asked for. It does so when Clang has compiled it with "
+    "-ffast-math, as pip does on a Mac. Build it again without, and then run the same command: "
+    "ANNOY_COMPILER_ARGS=-O3,-std=c++14,-DANNOYLIB_MULTITHREADED_BUILD "
+    "pip install --force-reinstall --no-cache-dir --no-binary annoy annoy"
+)
 
 
 @dataclass(frozen=True)
@@ -75,6 +81,8 @@ class Index:
         # Each tree may name the same item, so only this many candidates are sure to hold n different ones.
         search_k = max(self.description.search_k, n * self.description.trees)
         items, distances = self.forest.get_nns_by_vector(vector.tolist(), n, search_k, include_distances=True)
+        if len(items) <= 1 < n:
+            raise InputError(MISCOMPILED)
         return np.array(items, np.int64), 1 - np.square(distances) / 2
 
     def calibrated(self, vectors: Floats, recall: float, seed: int) -> "Index":
