@@ -32,6 +32,11 @@ def error(status, message, retry_after=None, **more):
     return Answer(status, {"error": {"status": status, "message": message, **more}}, headers)
 
 
+def bare_refusal(text):
+    """How Spotify refuses an app whose owner has no Premium, or a user who is not on its list."""
+    return Answer(403, text.encode())
+
+
 def page(items, total, offset, limit, url):
     following = f"{url}?offset={offset + limit}&limit={limit}" if offset + limit < total else None
     return {"href": url, "items": items, "limit": limit, "next": following, "offset": offset, "total": total}

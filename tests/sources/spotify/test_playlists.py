@@ -7,7 +7,7 @@ from segue.data.parts import assemble
 from segue.errors import InputError
 from segue.sources.spotify.crawls import crawl_playlists
 from segue.sources.spotify.tables import read_parts
-from tests.standin.api import Answer, error
+from tests.standin.api import Answer, bare_refusal, error
 from tests.standin.catalogue import Catalogue, id_of
 from tests.standin.crawler import fetched
 
@@ -109,15 +109,17 @@ def test_one_refused_playlist_is_skipped_until_it_is_asked_for_again(server, cra
 
 
 @pytest.mark.parametrize(
-    ("message", "advice"),
+    ("answer", "advice"),
     [
-        ("Active premium subscription required for the owner of the app", "needs a Premium"),
-        ("Check settings, the user may not be registered.", "add the user"),
-        ("Forbidden", "search is closed"),
+        (bare_refusal("Active premium subscription required for the owner of the app."), "needs a Premium"),
+        (bare_refusal("Check settings on developer.spotify.com/dashboard, the user may not be registered."), "add the"),
+        (bare_refusal("The user is not registered for this application."), "add the user"),
+        (bare_refusal("<html>Blocked</html>"), "search is closed"),
+        (error(403, "Forbidden"), "search is closed"),
     ],
 )
-def test_a_closed_door_stops_the_crawl_with_advice(server, crawl, message, advice):
-    server.fault = lambda url: error(403, message) if "/v1/" in url else None
+def test_a_closed_door_stops_the_crawl_with_advice(server, crawl, answer, advice):
+    server.fault = lambda url: answer if "/v1/" in url else None
     with pytest.raises(InputError, match=advice):
         crawl()
     assert len(server.asked) <= 3

@@ -21,7 +21,10 @@ ARTISTS_PER_BATCH = 50
 ADVICE = {
     "user authentication required": "run the target crawl_login, then this one again",
     "premium subscription required": "the app's owner needs a Premium subscription",
-    "may not be registered": "add the user who logged in to the app's users on developer.spotify.com",
+    **dict.fromkeys(
+        ["may not be registered", "not registered"],
+        "add the user who logged in to the app's users on developer.spotify.com",
+    ),
 }
 
 

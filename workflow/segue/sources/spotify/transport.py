@@ -5,7 +5,6 @@ import random
 import threading
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from typing import Any, TypeVar
 
@@ -34,9 +33,11 @@ class Refusal(Exception):
     """An HTTP error."""
 
     def __init__(self, response: requests.Response) -> None:
-        error: Any = None
-        with suppress(ValueError, AttributeError):
+        try:
             error = response.json().get("error")
+        except (ValueError, AttributeError):
+            # Spotify refuses an app that is not set up in bare text. A page of HTML is a proxy's, and says no more.
+            error = None if response.text.lstrip().startswith("<") else response.text.strip()
         details = error if isinstance(error, dict) else {"message": error}
         self.status = response.status_code
         self.message = str(details.get("message") or response.reason)[:200]
