@@ -27,6 +27,9 @@ team:
   name: segue
   # The team's address.
   email: team@example.org
+  # The 2018 challenge's first line names the track, main or creative. AIcrowd's rerun wants it without. (recsys2018
+  # or aicrowd)
+  form: recsys2018
 # The lists that the target `recommend` writes: see docs/nightly.md.
 recommend:
   # Tracks for each playlist. (at least 1)

@@ -26,6 +26,12 @@ def test_the_file_is_in_the_challenges_format(tmp_path):
     assert np.array_equal(read_submission(tmp_path / "s.csv.gz", QUERIES, CORPUS).tracks, TRACKS)
 
 
+def test_aicrowds_first_line_names_no_track(tmp_path):
+    write_submission(tmp_path / "s.csv.gz", Ranking(TRACKS, TRACKS), QUERIES, CORPUS, "us", None, "a@b.org")
+    lines = gzip.decompress((tmp_path / "s.csv.gz").read_bytes()).decode().splitlines()
+    assert lines == ["team_info,us,a@b.org", *LINES[1:]]
+
+
 @pytest.mark.parametrize(
     ("track", "cause"), [(-1, "has fewer than 500"), (599, "repeats"), (2, "holds one of its seeds")]
 )

@@ -10,4 +10,5 @@ from segue.pipeline.job import job
 with job() as run:
     corpus, team = Corpus.load(run.input.corpus), run.params.team
     queries, ranking = store.load(run.input.queries, Queries, corpus.origin), Ranking.load(run.input.ranking)
-    write_submission(run.output.submission, ranking, queries, corpus, team["name"], run.params.track, team["email"])
+    track = None if team["form"] == "aicrowd" else run.params.track
+    write_submission(run.output.submission, ranking, queries, corpus, team["name"], track, team["email"])

@@ -32,8 +32,9 @@ def first_breach(tracks: np.ndarray, queries: Queries) -> tuple[int, str] | None
 
 
 def write_submission(
-    path: Path, ranking: Ranking, queries: Queries, corpus: Corpus, team: str, track: str, email: str
+    path: Path, ranking: Ranking, queries: Queries, corpus: Corpus, team: str, track: str | None, email: str
 ) -> None:
+    """`track` is the 2018 challenge's main or creative. AIcrowd's rerun has none."""
     if breach := first_breach(ranking.tracks, queries):
         warm = np.count_nonzero(corpus.track_counts)
         too_small = warm < DEPTH + queries.seed_sets.lengths[breach[0]]
@@ -48,5 +49,5 @@ def write_submission(
     )
     lists = cells.gather(ranking.tracks.ravel()).reshape((-1, DEPTH)).arr.join(",")
     lines = queries.playlists.select(pl.format("{},{}\n", "pid", lists)).to_series()
-    head = f"team_info,{team},{track},{email}\n" + SYNTHETIC_NOTE * corpus.origin.synthetic
+    head = ",".join(filter(None, ["team_info", team, track, email])) + "\n" + SYNTHETIC_NOTE * corpus.origin.synthetic
     path.write_bytes(igzip.compress((head + lines.str.join().item()).encode(), mtime=0))

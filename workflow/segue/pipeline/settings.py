@@ -1,6 +1,6 @@
 """The whole config as typed settings. Each method keeps its own beside its code."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
@@ -21,6 +21,8 @@ class Team(BaseSettings):
     """No comma, quote or line break, and none of = + @ - at the start."""
     email: Annotated[str, Field(pattern=r'^[^,"\s@=+-][^,"\s@]*@[^,"\s@]+$')] = "team@example.org"
     """The team's address."""
+    form: Literal["recsys2018", "aicrowd"] = "recsys2018"
+    """The 2018 challenge's first line names the track, main or creative. AIcrowd's rerun wants it without."""
 
 
 class OutsideSubmission(BaseSettings):
