@@ -26,4 +26,4 @@ rule all:
         EVERYTHING,
 
 
-SNAKEMAKE.supervise(Run(CONFIG, INPUTS, METHODS, LACKING, REFRESH.notes, cost_of))
+SNAKEMAKE.supervise(Run(CONFIG, INPUTS, METHODS, LACKING, REFRESH.notes, expected_seconds))

@@ -5,5 +5,5 @@ methods:
   title_mf: {factors: 32}
   bpr_mf: {iterations: 15}
   neural: &network {dimensions: 32, epochs: 6}
-  main: &ranker {neighbours: 400, candidates: 1000, queries: 3000, neural: *network}
+  main: &ranker {neighbours: 400, candidates: 1000, queries: 1500, networks: 1, neural: *network}
   creative: *ranker

@@ -9,11 +9,12 @@ import snakemake as installed
 import yaml
 
 from segue.pipeline.folder import written_paths
+from segue.pipeline.machine import RARE_FULL_COLLECTIONS
 from tests.support import ROOT, planned, snakemake
 
 # A user's method that notes, in the job that fits it, what that job was given.
 METHOD = """
-import json, pathlib
+import gc, json, pathlib
 from dataclasses import dataclass
 import numba, polars
 from helper import POWER
@@ -25,6 +26,7 @@ class Spy:
     @staticmethod
     def fit(corpus):
         pathlib.Path("seen.json").write_text(json.dumps([polars.thread_pool_size(), numba.get_num_threads()]))
+        pathlib.Path("collections.json").write_text(json.dumps(gc.get_threshold()))
         return Spy(POWER)
 
     def rank(self, queries, n):
@@ -50,6 +52,7 @@ def folder(tmp_path_factory):
 
 def test_a_job_is_held_to_its_threads_and_its_run_claims_the_folder(folder):
     assert json.loads((folder / "seen.json").read_text()) == [1, 1]
+    assert json.loads((folder / "collections.json").read_text())[2] == RARE_FULL_COLLECTIONS
     assert json.loads((folder / "out/source.json").read_text())["playlists"] == str(folder / "playlists.csv")
 
 

@@ -24,7 +24,7 @@ from segue.ranker.signals import SIGNALS
 from segue.recommender import load
 from tests.support import snakemake
 
-RANKER = {"neighbours": 100, "candidates": 500, "queries": 800, "units": 16}
+RANKER = {"neighbours": 100, "candidates": 500, "queries": 800, "networks": 2, "units": 16}
 CONFIG = {
     "demo": {"playlists": 1000, "challenge": 20},
     "results": "out",

@@ -8,6 +8,7 @@ from segue.pipeline.size import estimated_entries
 COSTS = Costs.read(ROOT / "profiles/costs.csv")
 with plain_errors():
     ENTRIES = estimated_entries(INPUTS, CONFIG)
+REPEATS = {}
 CLUSTER = CONFIG["cluster"]
 # Training on a GPU has no budget of playlists and no measurement. A retry resumes from its checkpoint.
 GPU_MINUTES = 12 * 60
@@ -27,8 +28,16 @@ def cost_of(name, wildcards):
     return COSTS.at(job_kind(name, wildcards), job_entries(ENTRIES, wildcards, batches))
 
 
+def expected_seconds(name, wildcards):
+    """The CPU time that the estimate of the time left counts for a job."""
+    seconds = cost_of(name, wildcards).cpu_seconds * REPEATS.get(name, 1) / shard_count(wildcards)
+    # The table is for the default settings. The demo's small ones shorten a long job much more than a short one.
+    return seconds**0.5 if INPUTS.kind == "demo" else seconds
+
+
 def requests(name, repeats=1):
     """The resources of the rule `name`, from the table of costs. Its job does the work `repeats` times."""
+    REPEATS[name] = repeats
     place = {"slurm_account": CLUSTER["account"], "slurm_partition": CLUSTER["partition"]}
     return {
         "mem_mb": lambda w, threads, attempt: cost_of(name, w).memory_mb(threads, attempt),

@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, Any
 from segue.errors import InputError
 from segue.pipeline import ROOT, SNAKEFILE
 from segue.pipeline.forecast import Plan
-from segue.pipeline.machine import limit_threads
+from segue.pipeline.machine import prepare_job
 from segue.pipeline.stamps import PlannedJob
 
 if TYPE_CHECKING:
@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 
 # Always newer than any output, so a job that takes it as an input runs.
 CLOCK = Path(".snakemake/settings-or-code-changed")
+# Jobs, and the seconds in which they may start, unless --max-jobs-per-timespan says otherwise.
+DEFAULT_RATE = (100, 1)
 
 
 def say(level: int, message: str, plan: Plan | None = None) -> None:
@@ -61,14 +63,14 @@ def evaluated(value: Any, wildcards: Any, **offered: Any) -> Any:
     return value(wildcards, **get_input_function_aux_params(value, offered)) if callable(value) else value
 
 
-class ThreadLimit:
+class Preparation:
     """A param that acts when a job unpickles it, which is before the script imports polars or numba.
 
     `shell.prefix` would do the same, but to every rule of a workflow that imports this one.
     """
 
     def __reduce__(self) -> tuple[Callable[[], None], tuple[()]]:
-        return limit_threads, ()
+        return prepare_job, ()
 
 
 class Snakemake:
@@ -142,6 +144,12 @@ class Snakemake:
 
         workflow.execute = execute_and_end
 
+    def _lift_rate_limit(self) -> None:
+        """Under any limit, each job that has ended wakes the scheduler once a second for the rest of the run."""
+        scheduler = self._workflow.scheduler
+        if self.local_cores and (rate := scheduler.job_rate_limiter) and (rate.max_jobs, rate.timespan) == DEFAULT_RATE:
+            scheduler.job_rate_limiter = None
+
     def _stamp(self, rule: Any, plan: Callable[[Any], PlannedJob], on_planning: Callable[[], None]) -> None:
         from snakemake.io import ancient
 
@@ -152,7 +160,7 @@ class Snakemake:
         rule.input_modifier = rule.input_modifier or rule.output_modifier
         rule.set_input(clock=clock)
         rule.set_params(
-            thread_limit=ThreadLimit(),
+            preparation=Preparation(),
             stamp=lambda wildcards: plan(wildcards).stamp,
             job_name=lambda wildcards: plan(wildcards).name,
             results=lambda wildcards: str(plan(wildcards).results),
@@ -169,6 +177,7 @@ class Snakemake:
 
         def start(logs: list[str]) -> None:
             if not self.imported:
+                self._lift_rate_limit()
                 jobs = {job.jobid: (job.name, job.wildcards_dict) for job in workflow.dag.needrun_jobs() if job.output}
                 run.announce(jobs, self.local_cores, logs)
             with plain_errors():

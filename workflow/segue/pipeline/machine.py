@@ -1,9 +1,14 @@
-"""How much memory and how many threads this process may use."""
+"""How much memory and how many threads this process may use, and how a job's process is set up."""
 
+import atexit
+import gc
 import os
 import platform
 import re
 from pathlib import Path
+
+# Collections of the middle generation that come between two full ones. Python's default is 10.
+RARE_FULL_COLLECTIONS = 1000
 
 
 def usable_memory_mb(root: Path = Path("/")) -> int:
@@ -29,7 +34,16 @@ def described_machine() -> str:
     return f"{name}, with {cores} core{'s' * (cores != 1)} and {usable_memory_mb() / 1024:.0f} GB"
 
 
-def limit_threads() -> None:
+def prepare_job() -> None:
+    """Before a job's script imports anything."""
+    _limit_threads()
+    # Full collections, while libraries load and as Python exits, find next to nothing and take a third of a short job.
+    young, middle, _ = gc.get_threshold()
+    gc.set_threshold(young, middle, RARE_FULL_COLLECTIONS)
+    atexit.register(gc.freeze)
+
+
+def _limit_threads() -> None:
     """Snakemake holds OpenMP and BLAS to a job's threads. polars and numba must be told before they load."""
     if threads := os.environ.get("OMP_NUM_THREADS"):
         os.environ.update(POLARS_MAX_THREADS=threads, NUMBA_NUM_THREADS=threads)

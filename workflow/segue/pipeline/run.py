@@ -13,7 +13,7 @@ from segue.data import served
 from segue.data.layout import Layout
 from segue.errors import InputError
 from segue.methods import Method
-from segue.pipeline.costs import Cost, job_kind, shard_count
+from segue.pipeline.costs import job_kind
 from segue.pipeline.folder import claim
 from segue.pipeline.forecast import Plan, Step
 from segue.pipeline.inputs import CRAWLS, Inputs
@@ -34,7 +34,7 @@ class Run:
     methods: dict[str, Method]
     lacking: dict[str, str]
     notes: list[tuple[int, str]]
-    cost_of: Callable[[str, Mapping[str, str]], Cost]
+    expected_seconds: Callable[[str, Mapping[str, str]], float]
 
     @property
     def results(self) -> Path:
@@ -43,7 +43,7 @@ class Run:
     def announce(self, jobs: Mapping[int, tuple[str, Mapping[str, str]]], cores: int | None, logs: list[str]) -> None:
         """`jobs` has the rule and the wildcards of each job that is to run, by its id."""
         steps = {
-            job: Step(job_kind(rule, wildcards), self.cost_of(rule, wildcards).cpu_seconds / shard_count(wildcards))
+            job: Step(job_kind(rule, wildcards), self.expected_seconds(rule, wildcards))
             for job, (rule, wildcards) in jobs.items()
         }
         is_crawl = any(rule in CRAWLS for rule, _ in jobs.values())

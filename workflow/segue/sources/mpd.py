@@ -10,13 +10,13 @@ from typing import Annotated, Any
 import msgspec
 import numpy as np
 import polars as pl
-from tqdm import tqdm
 
 from segue.data.corpus import Corpus
 from segue.data.parts import PLAYLIST_COLUMNS, TRACK_COLUMNS, Part
 from segue.data.queries import Queries, warn_of_unknown
 from segue.data.rows import Ints, Rows
 from segue.errors import InputError
+from segue.progress import progress
 from segue.sources.slices import File, challenge_file, label, read_bytes
 
 Count = Annotated[int, msgspec.Meta(ge=0, lt=2**31)]
@@ -55,7 +55,7 @@ class Document(msgspec.Struct):
 
 def read_slices(source: Path, files: Sequence[File]) -> Part:
     slices, tracks = [], pl.DataFrame(schema=TRACK_COLUMNS)
-    for file in tqdm(files, "slices", delay=10, mininterval=10):
+    for file in progress(files, "slices"):
         *playlists, new_tracks = _read_slice(source, file, tracks["track_uri"])
         slices.append(playlists)
         tracks = pl.concat([tracks, new_tracks], rechunk=False)

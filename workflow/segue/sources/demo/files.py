@@ -11,8 +11,8 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 import numpy as np
 from isal import isal_zlib
-from tqdm import tqdm
 
+from segue.progress import progress
 from segue.sources.demo.catalogue import artist_genres, audio_features
 from segue.sources.demo.documents import Documents
 from segue.sources.demo.playlists import Playlists, draw_slice
@@ -77,7 +77,7 @@ def write_zip(path: Path, member: Callable[[int], tuple[str, bytes]], count: int
     groups = [range(count)[start : start + 8 * threads] for start in range(0, count, 8 * threads)]
     with ThreadPoolExecutor(threads) as pool, path.open("wb") as file, ZipFile(file, "w") as archive:
         members = (each for group in groups for each in pool.map(deflate, group))
-        for info, packed in tqdm(members, "slices", count, delay=10, mininterval=10):
+        for info, packed in progress(members, "slices", count):
             info.header_offset = file.tell()
             file.writelines([info.FileHeader(), packed])
             archive.filelist.append(info)
