@@ -26,4 +26,4 @@ rule all:
         EVERYTHING,
 
 
-SNAKEMAKE.supervise(Run(CONFIG, INPUTS, METHODS, LACKING, REFRESH.notes, expected_seconds))
+SNAKEMAKE.supervise(Run(CONFIG, INPUTS, METHODS, missed(LACKING), REFRESH.notes, expected_seconds))

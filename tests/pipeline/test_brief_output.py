@@ -7,6 +7,7 @@ import pytest
 from segue.errors import InputError
 from segue.pipeline.forecast import Forecast, Plan, Step, roughly
 from segue.pipeline.inputs import find_inputs
+from segue.pipeline.targets import missed
 from segue.pipeline.wants import TAKES, TITLES, how_to_supply
 from segue.sources.side_tables import read_features, read_genres
 from tests.support import ROOT, snakemake
@@ -19,7 +20,8 @@ def test_a_run_shows_how_the_table_was_read_and_leaves_the_rest_to_the_log(tmp_p
     printed = snakemake(tmp_path, *CORPUS)
     assert f"segue: building out from {tmp_path}/mine.csv, in 1 job\n" in printed
     assert re.search(r"^segue: .*mine.csv.* 2 playlists", printed, re.M)
-    assert "meta_rerank. The key audio_features takes" in printed
+    assert "weighted_titles. Titles come from a column" in printed
+    assert "audio_features" not in printed
     assert printed.endswith("segue: done\n\nBuilt:\n  out/corpora/full\n")
     assert "localrule" not in printed
     (log,) = (tmp_path / ".snakemake/log").iterdir()
@@ -82,6 +84,12 @@ def test_the_advice_names_columns_that_are_read_and_pages_that_exist(tmp_path):
     for advice in (*TAKES.values(), TITLES):
         page, _, section = advice.rpartition(" ")[2].partition("#")
         assert f"# {section.replace('-', ' ')}" in (ROOT / page).read_text().lower()
+
+
+@pytest.mark.parametrize(("targets", "told"), [([], True), (["evaluate"], True), (["recommend"], False)])
+def test_audio_features_are_missed_only_where_they_would_be_used(monkeypatch, targets, told):
+    monkeypatch.setattr("segue.pipeline.targets.named_targets", lambda: frozenset(targets))
+    assert bool(missed({"meta_rerank": "audio features"})) == told
 
 
 def test_no_table_is_asked_for_that_the_protocol_would_not_use():

@@ -13,7 +13,7 @@ from segue.pipeline.internals import Snakemake, named_targets, plain_errors
 from segue.pipeline.overlap import check_overlap
 from segue.pipeline.refresh import Refresh
 from segue.pipeline.run import Run
-from segue.pipeline.targets import check_targets
+from segue.pipeline.targets import check_targets, missed
 
 with plain_errors():
     SNAKEMAKE = Snakemake(workflow)

@@ -8,6 +8,13 @@ from segue.pipeline.internals import named_targets
 from segue.pipeline.wants import how_to_supply
 
 NO_CHALLENGE = "a submission needs a challenge set: add challenge=FILE to --config"
+WITH_EVERY_METHOD = {"all", "evaluate", "submit"}
+
+
+def missed(lacking: Mapping[str, str]) -> dict[str, str]:
+    """The left-out methods that are worth a warning. Most methods are the worse without titles, so that always is."""
+    wants_all = not named_targets() or not named_targets().isdisjoint(WITH_EVERY_METHOD)
+    return {name: lacked for name, lacked in lacking.items() if wants_all or lacked == "titles"}
 
 
 def check_targets(
