@@ -103,7 +103,7 @@ def evaluate(
     scores = scored["scores"].join(ids, "pid", maintain_order="left")
     scored["scores"] = scores.select("method", "playlist_id", pl.exclude("method", "playlist_id", "pid"))
     scored["methods"] = scored["methods"].sort(
-        metrics.measure, descending=metrics.measure != "clicks", maintain_order=True
+        metrics.measure, descending=metrics.higher_is_better, maintain_order=True
     )
     return Evaluation(**scored, measure=metrics.measure, corpus=training, sample=test)
 

@@ -84,6 +84,10 @@ class Metrics(BaseSettings):
         return name
 
     @property
+    def higher_is_better(self) -> bool:
+        return self.measure != "clicks"
+
+    @property
     def every_cutoff(self) -> list[int]:
         """The measure's among them."""
         return sorted({*self.cutoffs, *map(int, self.measure.split("@")[1:])})

@@ -14,6 +14,11 @@ from segue.data.rows import Flags, Floats, Ints, Rows
 from segue.evaluation.metrics import hits, merit
 from segue.hybrids.tuned import SEED_COUNTS, Tuned, seed_groups, unit_scaled, usable
 
+# No part drops out of the search altogether.
+LEAST_WEIGHT = 0.001
+# Where there are seeds, a part that reads titles starts at this share of the others' weight.
+TITLE_START = 0.3
+
 
 @dataclass(frozen=True)
 class Pool:
@@ -71,10 +76,11 @@ def tune(
             return float(caution * np.sum((_shares(weights) - start) ** 2) - pool.merits(weights, measure).sum())
 
         options = {"maxfev": evaluations, "initial_tr_radius": 0.1, "final_tr_radius": 0.003}
-        return _shares(minimize(loss, start, method="COBYQA", bounds=[(0.001, 1)] * len(start), options=options).x)
+        bounds = [(LEAST_WEIGHT, 1)] * len(start)
+        return _shares(minimize(loss, start, method="COBYQA", bounds=bounds, options=options).x)
 
-    common = best(np.flatnonzero(groups > 0), _shares(np.where(by_title, 0.3, 1)), caution)
-    starts = [_shares(by_title + 0.001), *[common] * (len(SEED_COUNTS) - 1)]
+    common = best(np.flatnonzero(groups > 0), _shares(np.where(by_title, TITLE_START, 1)), caution)
+    starts = [_shares(by_title + LEAST_WEIGHT), *[common] * (len(SEED_COUNTS) - 1)]
     weights = np.array([best(np.flatnonzero(groups == group), start, caution) for group, start in enumerate(starts)])
     weights[0] = _shares(weights[0] * by_title) if by_title.any() else common
     table = pl.DataFrame({"seeds": SEED_COUNTS, "queries": np.bincount(groups, minlength=len(SEED_COUNTS))})

@@ -10,6 +10,7 @@ ARTIST_NAMES = ("artist_name", "artist_names", "track_artist", "artist", "artist
 NEEDED_FEATURES = ("energy", "loudness", "tempo")
 
 SPOTIFY_ID = "[0-9A-Za-z]{22}"
+BARE_ID = f"^{SPOTIFY_ID}$"
 # What else a playlist holds, by its word in a URI.
 NOT_TRACKS = {"local": "local file", "episode": "episode", "audiobook": "audiobook"}
 
@@ -25,4 +26,4 @@ def bare_id(ids: pl.Expr, kind: str) -> pl.Expr:
 
 
 def is_spotify_id(ids: pl.Expr) -> pl.Expr:
-    return ids.str.contains(f"^{SPOTIFY_ID}$")
+    return ids.str.contains(BARE_ID)

@@ -18,7 +18,7 @@ from segue.sources.matching import Matcher
 from segue.sources.tables import columns as usual
 from segue.sources.tables.decoding import Decoder
 from segue.sources.tables.guessing import known_headers
-from segue.sources.tables.header import column_key
+from segue.sources.tables.header import column_key, known_keys
 from segue.sources.tables.playlists import read_playlists
 from segue.sources.tables.settings import DEFAULTS, UNREAD, Columns, ReadSettings
 from segue.sources.tables.table import Table, explained
@@ -112,7 +112,7 @@ def _in_file(key: str, file: Path, corpus: Corpus, columns: Mapping[str, str]) -
         return np.empty(0, np.int32)
     aliases = known_headers(ReadSettings(columns=Columns(**columns)))
     table = Table.open(file, aliases)
-    known = {"id", *(column_key(name) for names in aliases.values() for name in names)}
+    known = known_keys(aliases) | {"id"}
     if not table.header.separator or known.intersection(table.header.keys):
         has_rows = any(map(len, table.sample()))
         return matched(read_tracks(file, columns=columns), corpus)[0] if has_rows else np.empty(0, np.int32)

@@ -9,6 +9,7 @@ import polars as pl
 
 from segue.app.report.results import Results
 from segue.data.samples import LOCAL, REPORTED, TRAINING, TUNING
+from segue.methods import TUNED_KINDS, with_parts
 from segue.pipeline.records import read_records
 
 JOB = pl.Schema(
@@ -56,9 +57,10 @@ def by_method(jobs: pl.DataFrame, results: Results) -> pl.DataFrame:
     for_tuning = (queries == TUNING) | (corpus == TRAINING[results.protocol][TUNING])
 
     def cost(name: str) -> tuple[str, float, float, int]:
-        used = _with_parts(results, [name])
-        tuned = [each for each in used if results.methods[each].kind in ("tuned", "reranker")]
-        tuned_on = _with_parts(results, [part for each in tuned for part in results.parts(each)])
+        used = with_parts(name, results.methods)
+        tuned = [each for each in used if results.methods[each].kind in TUNED_KINDS]
+        parts = [part for each in tuned for part in results.parts(each)]
+        tuned_on = [each for part in parts for each in with_parts(part, results.methods)]
         preparing = local.filter(
             method.is_in(used) & queries.is_null() & (corpus.fill_null(LOCAL) == LOCAL)
             | method.is_in(tuned_on) & for_tuning
@@ -72,9 +74,5 @@ def by_method(jobs: pl.DataFrame, results: Results) -> pl.DataFrame:
     table = results.table(f"{REPORTED}/methods").select("method", measure).join(costs, "method")
     table = table.with_columns(cpu_seconds=pl.col("preparing_seconds") + pl.col("ranking_seconds"))
     return table.with_columns(pl.col("^.*_seconds$").round(3)).sort(
-        measure, "method", descending=[measure != "clicks", False]
+        measure, "method", descending=[results.metrics.higher_is_better, False]
     )
-
-
-def _with_parts(results: Results, names: Collection[str]) -> set[str]:
-    return {*names}.union(*(_with_parts(results, results.parts(name)) for name in names))

@@ -18,10 +18,11 @@ def continuations(results: Results, ranking: Ranking) -> pl.DataFrame:
     corpus, (queries, answers) = results.training, results.test
     tables = []
     for example, (row, category, ndcg) in enumerate(_typical(results)):
-        (found,) = np.nonzero(np.isin(ranking.tracks[row], answers.hidden.row(row)))
+        hidden = answers.hidden.row(row)
+        (found,) = np.nonzero(np.isin(ranking.tracks[row], hidden))
         facts = {"example": example, "category": category, "ndcg": ndcg, "seeds": len(queries.seeds.row(row))}
         facts |= {
-            "hidden": len(answers.hidden.row(row)),
+            "hidden": len(hidden),
             "hits": len(found),
             "first_hit": int(found[0]) + 1 if len(found) else None,
         }
@@ -29,7 +30,7 @@ def continuations(results: Results, ranking: Ranking) -> pl.DataFrame:
         suggested = ranking.tracks[row, :TRACKS]
         for role, tracks in (("seed", queries.seeds.row(row)[-TRACKS:]), ("suggestion", suggested[suggested >= 0])):
             named = corpus.describe_tracks(tracks).select(pl.lit(role).alias("role"), "uri", "name", "artist")
-            hits = pl.Series(np.isin(tracks, answers.hidden.row(row)))
+            hits = pl.Series(np.isin(tracks, hidden))
             tables.append(about.join(named.with_columns(hit=hits), how="cross", maintain_order="right"))
     return pl.concat(tables) if tables else pl.DataFrame()
 

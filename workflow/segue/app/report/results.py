@@ -81,8 +81,8 @@ class Results:
     @cached_property
     def ranked(self) -> list[str]:
         """All that was scored on the reported sample, the best by the measure first."""
-        table, measure = self.table(f"{REPORTED}/methods"), self.metrics.measure
-        return table.sort(measure, descending=measure != "clicks", maintain_order=True)["method"].to_list()
+        table, metrics = self.table(f"{REPORTED}/methods"), self.metrics
+        return table.sort(metrics.measure, descending=metrics.higher_is_better, maintain_order=True)["method"].to_list()
 
     def parts(self, method: str) -> list[str]:
         return self.methods[method].parts

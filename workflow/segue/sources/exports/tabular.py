@@ -9,7 +9,7 @@ from segue.sources.exports.entries import DASH, MOST_LINES, TRACK_LINK, Entry, P
 from segue.sources.keys import SPOTIFY_ID
 from segue.sources.tables.entries import Entries, read_entries
 from segue.sources.tables.guessing import guess_layout, known_headers
-from segue.sources.tables.header import column_key
+from segue.sources.tables.header import column_key, known_keys
 from segue.sources.tables.layout import TableLayout
 from segue.sources.tables.settings import ReadSettings, setting
 from segue.sources.tables.table import Table
@@ -25,7 +25,7 @@ def is_a_table(table: Table, settings: ReadSettings, text: str) -> bool:
     layout = _layout(table, settings)
     if len(header.names) == 1:
         return layout.has("track") and not layout.is_headed("track", ["tracks", "songs", "tracklist"])
-    known = {column_key(name) for names in known_headers(settings).values() for name in names} | {"id"}
+    known = known_keys(known_headers(settings)) | {"id"}
     if known.isdisjoint(header.keys):
         return layout.has("track") and (len(header.names) > 2 or any(map(_speaks_of_links, header.keys)))
     return layout.has("track", "track_name", "artist_name", "title", "playlist")

@@ -52,7 +52,7 @@ class Dates:
         """Null where a cell is no date."""
         if cells.dtype in (pl.Date, pl.Datetime):
             return cells.dt.epoch("ms")
-        found = pl.Series(cells.name, dtype=pl.Int64).clear(len(cells))
+        found = _no_dates(cells)
         for way in (self._as_set, _iso, _counted, self._spelled):
             missing = (found.is_null() & cells.is_not_null()).arg_true()
             if len(missing):
@@ -63,9 +63,7 @@ class Dates:
 
     def _as_set(self, cells: pl.Series) -> pl.Series:
         try:
-            return (
-                _formatted(cells, self.date_format) if self.date_format else pl.Series(dtype=pl.Int64).clear(len(cells))
-            )
+            return _formatted(cells, self.date_format) if self.date_format else _no_dates(cells)
         except pl.exceptions.PolarsError as error:
             raise InputError(f"the date_format {self.date_format!r} cannot be used: {error}") from None
 
@@ -109,6 +107,10 @@ class Dates:
         )
 
 
+def _no_dates(cells: pl.Series) -> pl.Series:
+    return pl.Series(cells.name, dtype=pl.Int64).clear(len(cells))
+
+
 def _formatted(cells: pl.Series, date_format: str) -> pl.Series:
     return cells.str.to_datetime(date_format, time_unit="ms", strict=False).dt.epoch("ms")
 
@@ -116,7 +118,7 @@ def _formatted(cells: pl.Series, date_format: str) -> pl.Series:
 def _iso(cells: pl.Series) -> pl.Series:
     fitting = (each for each in ISO_FORMATS if re.match(r"\d{4}-", cells[0]) and _formatted(cells[:1], each).count())
     date_format = next(fitting, None)
-    return _formatted(cells, date_format) if date_format else pl.Series(dtype=pl.Int64).clear(len(cells))
+    return _formatted(cells, date_format) if date_format else _no_dates(cells)
 
 
 def _counted(cells: pl.Series) -> pl.Series:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from segue.sources.keys import SPOTIFY_ID, link_pattern
+from segue.sources.keys import BARE_ID, link_pattern
 from segue.sources.tables import columns as usual
 from segue.sources.tables import counts
 from segue.sources.tables.clashes import TOLERATED_SHARE, clashing
@@ -18,7 +18,6 @@ from segue.sources.tables.table import Table
 
 ID_WORD = re.compile(r"(?:\b|_)(?:ur[il]|id|link|spotify)(?:\b|_)", re.I | re.ASCII)
 NOT_OF_TRACKS = re.compile("album|artist|playlist|user|owner", re.I)
-BARE_ID = f"^{SPOTIFY_ID}$"
 # Ids have no spaces, and are no words with a capital or in another script.
 LIKE_A_NAME = r"\s|^\p{Lu}\p{Ll}{2,}$|[^\x00-\x7f]"
 # Titles are often one word in lower case. A hash in hexadecimal has no letter past f.

@@ -54,7 +54,7 @@ class Header:
 
 def find_header(text: str, label: str, aliases: Aliases) -> Header:
     """The first row with the most known names, or else the first full row of the most regular reading."""
-    known = {column_key(name) for names in aliases.values() for name in names}
+    known = known_keys(aliases)
     declared = re.match(r'"?sep=(.)', text, re.IGNORECASE)
     candidates = []
     for separator in declared[1] if declared and declared[1] in SEPARATORS else SEPARATORS:
@@ -79,6 +79,10 @@ def find_header(text: str, label: str, aliases: Aliases) -> Header:
     header = max(candidates, key=lambda candidate: candidate[0])[1]
     ruled = any(map(RULE.fullmatch, text.split("\n", header.lines + 1)[header.lines : header.lines + 1]))
     return replace(header, lines=header.lines + ruled, rows=header.rows + ruled)
+
+
+def known_keys(aliases: Aliases) -> set[str]:
+    return {column_key(name) for names in aliases.values() for name in names}
 
 
 def _widened(header: Header, rows: list[Header]) -> Header:

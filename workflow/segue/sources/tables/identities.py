@@ -3,7 +3,7 @@
 import polars as pl
 
 from segue.errors import InputError
-from segue.sources.keys import SPOTIFY_ID, link_pattern
+from segue.sources.keys import BARE_ID, link_pattern
 from segue.sources.tables import columns as usual
 from segue.sources.tables.cells import ROUNDED, plain_ids, plain_names
 from segue.sources.tables.clashes import TOLERATED_SHARE, clashing
@@ -67,7 +67,7 @@ def _owned_ids(groups: pl.DataFrame, layout: TableLayout) -> pl.Series:
         groups.drop_nulls("user").unique(["user", "pid"], maintain_order=True).filter(pl.col("pid").is_duplicated())
     )
     # Spotify's ids belong to no one user, and several may add to a playlist.
-    if not len(shared) or names.str.contains(f"{link_pattern('playlist')}|^{SPOTIFY_ID}$").all():
+    if not len(shared) or names.str.contains(f"{link_pattern('playlist')}|{BARE_ID}").all():
         return names
     retitled = shared.drop_nulls("title").select((pl.col("title").n_unique().over("pid") > 1).mean()).item() or 0
     if layout.by_title or "user" in layout.named or layout.is_headed("user", usual.OWNERS) or retitled > 1 / 2:

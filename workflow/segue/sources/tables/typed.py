@@ -13,7 +13,7 @@ import pyarrow.parquet
 
 from segue.errors import InputError
 from segue.sources.tables.delimited import Rescue
-from segue.sources.tables.faults import Faults
+from segue.sources.tables.faults import Faults, counted
 from segue.sources.tables.folders import parquet_files
 from segue.sources.tables.header import Header
 
@@ -47,7 +47,7 @@ class Parquet:
             files.append((source / file.name, keys))
         if not files:
             raise InputError(f"{label} is a folder without Parquet files")
-        return Parquet(files, Header(label, tuple(names)), f"{len(files):,} Parquet file{'s' * (len(files) > 1)}")
+        return Parquet(files, Header(label, tuple(names)), counted(len(files), "Parquet file"))
 
     def dtype(self, place: int) -> pl.DataType | None:
         """A folder's name has no type."""
