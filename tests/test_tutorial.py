@@ -1,4 +1,4 @@
-"""docs/tutorial.md, followed in an empty folder: its files are saved and its `sh` blocks run, as they are printed."""
+"""docs/tutorial.md, followed in an empty folder: its files are saved and its `sh` blocks run, one after another."""
 
 import io
 import json
@@ -18,6 +18,8 @@ from tests.support import ROOT
 BLOCK = re.compile(r"(?:Save \w+ as\s`(?P<file>[\w.]+)`:\n\n)?```(?P<language>\w*)\n(?P<text>.*?)```", re.S)
 ENVIRONMENT = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}", "no_proxy": "127.0.0.1"}
 PRINTED_PORT = "8000"
+# Training would double this test's time, and tests/nightly covers it. So few playlists get the fixed blend instead.
+FEWER_PLAYLISTS = ("invent.py 400", "invent.py 200")
 TAKEDOWNS = ["t30", "t11"]
 
 
@@ -54,7 +56,7 @@ def outputs(folder):
     """What each command printed."""
     printed = {}
     with ExitStack() as stack:
-        for block in BLOCK.finditer((ROOT / "docs/tutorial.md").read_text()):
+        for block in BLOCK.finditer((ROOT / "docs/tutorial.md").read_text().replace(*FEWER_PLAYLISTS)):
             text = block["text"]
             if block["file"]:
                 (folder / block["file"]).write_text(text)
