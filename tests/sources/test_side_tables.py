@@ -3,19 +3,18 @@ import pytest
 
 from segue.errors import InputError
 from segue.sources.side_tables import match_features, match_genres, read_features, read_genres
+from tests.sources.reading import written
 from tests.support import corpus_of, uri
 
 CORPUS = corpus_of([[0, 1, 12, 24]])
 
 
 def features(folder, text):
-    (folder / "t.csv").write_text(text)
-    return match_features(read_features(folder / "t.csv"), CORPUS, "t.csv")
+    return match_features(read_features(written(folder, text)), CORPUS, "t.csv")
 
 
 def genres(folder, text):
-    (folder / "t.csv").write_text(text)
-    return match_genres(read_genres(folder / "t.csv"), CORPUS, "t.csv").rows()
+    return match_genres(read_genres(written(folder, text)), CORPUS, "t.csv").rows()
 
 
 def test_features_with_every_form_of_id_repeats_and_gaps(tmp_path):
