@@ -42,4 +42,6 @@ lint: .venv/installed
 	@test -d .venv || $(PYTHON) -m venv .venv
 	@$(INSTALL) --force-reinstall --no-cache-dir --no-binary annoy annoy
 	@$(INSTALL) --editable '.[dev]'
+	@# pip compiles every package but an editable one, and a run starts Python once for each job.
+	@.venv/bin/python -m compileall -q workflow/segue
 	@touch $@
