@@ -138,9 +138,9 @@ class Snakemake:
             if self._watching and workflow.is_main_process and not workflow.dryrun:
                 with plain_errors():
                     run.succeed()
-                if not self.imported:
-                    jobs = workflow.dag.targetjobs
-                    run.summarise({Path(path) for job in jobs for path in job.output or job.input})
+                    if not self.imported:
+                        jobs = workflow.dag.targetjobs
+                        run.summarise({Path(path) for job in jobs for path in job.output or job.input})
 
         workflow.execute = execute_and_end
 

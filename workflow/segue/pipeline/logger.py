@@ -10,6 +10,7 @@ import re
 import sys
 import threading
 import time
+from typing import Any
 
 from snakemake_interface_logger_plugins.base import LogHandlerBase
 from snakemake_interface_logger_plugins.common import LogEvent
@@ -17,6 +18,7 @@ from snakemake_interface_logger_plugins.common import LogEvent
 from segue.pipeline.forecast import Forecast, Plan
 
 PREFIX = "segue: "
+JOB_EVENTS = (LogEvent.JOB_INFO, LogEvent.JOB_FINISHED, LogEvent.JOB_ERROR)
 # What Snakemake says of every failed job. The job's log has the cause, which the workflow reads out at the end.
 NO_CAUSE = re.compile(r"CalledProcessError in file|Exiting because a job execution failed|At least one job did not")
 # The pause between two lines of progress grows with the run, so that an hour's run takes about 40 of them.
@@ -50,15 +52,15 @@ class LogHandler(LogHandlerBase):
                 self._show(text)
             if plan := getattr(record, "plan", None):
                 self._begin(plan)
-        elif record.levelno >= logging.WARNING and not hasattr(record, "jobid"):
+        elif self._forecast and hasattr(record, "event") and record.event in JOB_EVENTS:
+            self._follow(self._forecast, vars(record), text)
+        elif record.levelno >= logging.WARNING:
             if record.levelno >= logging.ERROR:
                 self._held = None
-            if not NO_CAUSE.search(text):
+            if not (self._forecast and NO_CAUSE.search(text)):
                 self._show(text)
         elif self._held is not None:
             self._held.append(text)
-        elif self._forecast:
-            self._follow(self._forecast, vars(record), text)
 
     def close(self) -> None:
         """Logging calls this once more when Python exits."""
@@ -76,15 +78,15 @@ class LogHandler(LogHandlerBase):
             os.environ.setdefault("TQDM_DISABLE", "1")
             threading.Thread(target=self._show_progress, args=[self._forecast], daemon=True).start()
 
-    def _follow(self, forecast: Forecast, fields: dict[str, int], text: str) -> None:
-        event: object = fields.get("event")
+    def _follow(self, forecast: Forecast, fields: dict[str, Any], text: str) -> None:
+        event = fields["event"]
         if event == LogEvent.JOB_INFO:
             forecast.start(fields["jobid"], time.monotonic())
             if not fields["local"]:
                 self._remote_jobs.add(fields["jobid"])
         elif event == LogEvent.JOB_FINISHED:
             forecast.finish(fields["job_id"], time.monotonic())
-        elif event == LogEvent.JOB_ERROR:
+        else:
             forecast.fail(fields["jobid"])
             # Only this names the scheduler's status and log.
             if fields["jobid"] in self._remote_jobs:

@@ -77,8 +77,10 @@ class Run:
             raise InputError(f"{self.results} is built but cannot be served ({error}); run this again") from None
 
     def summarise(self, targets: Collection[Path]) -> None:
+        # --touch and --immediate-submit end well without having built them.
+        built = [target for target in targets if target.exists()]
         state = "done" if self.results in _started else "nothing to do: all is up to date"
-        say(logging.INFO, f"{state}\n{summary(self.inputs, self.config, self.methods, targets)}")
+        say(logging.INFO, f"{state}\n{summary(self.inputs, self.config, self.methods, built)}".rstrip())
 
     def fail(self) -> None:
         with suppress(OSError):
