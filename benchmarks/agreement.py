@@ -27,8 +27,8 @@ def facts_of(playlist: dict) -> dict:
 def by_command(facts: dict, options: argparse.Namespace) -> list[str]:
     told = [f"--title={facts['title'] or ''}", f"--length={facts['length']}"]
     told.append(f"--positions={','.join(map(str, facts['positions']))}")
-    command = [sys.executable, "-m", "segue", "continue", "-", "-n500", "--format=json", "--other-versions", *told]
-    command += ["--results", options.results, "--method", options.method]
+    command = [sys.executable, "-m", "segue", "continue", "-", "-n500", "--format=json", *told]
+    command += ["--other-versions", "--literal-titles", "--results", options.results, "--method", options.method]
     done = subprocess.run(command, input="\n".join(facts["tracks"]), text=True, capture_output=True, check=True)
     return [row["uri"] for row in json.loads(done.stdout)["tracks"]]
 
@@ -54,7 +54,8 @@ def main() -> None:
         session.trust_env = False
 
         def by_api(**asked) -> list[str]:
-            reply = session.post(f"{address}api/continue", json=asked | {"n": 500, "other_versions": True}, timeout=600)
+            exact = {"n": 500, "other_versions": True, "literal_titles": True}
+            reply = session.post(f"{address}api/continue", json=asked | exact, timeout=600)
             reply.raise_for_status()
             return [row["uri"] for row in reply.json()["tracks"]]
 

@@ -7,6 +7,7 @@ import argparse
 import itertools
 import subprocess
 import sys
+import tempfile
 import time
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
@@ -17,6 +18,7 @@ import psutil
 import requests
 
 from segue.app.catalogue import Catalogue
+from segue.data import served
 from segue.data.layout import Layout
 from tests.app import forms
 from tests.app.built import serving
@@ -25,6 +27,11 @@ from tests.app.built import serving
 CUTS = [(0, True), (1, True), (5, True), (5, False), (10, True), (10, False), (25, True), (100, True), (250, False)]
 FORMS = [forms.uris, forms.NAMES_ALONE["artist - title"], forms.exportify_app, forms.uris]
 CLIENTS = 8
+# No corpus is likely to have these, least of all with a number after them, so each has to be understood.
+STRANGE_TITLES = [
+    *("Lieder für lange Autofahrten", "canciones para una tarde de lluvia", "비 오는 날 듣는 노래", "컨트리"),
+    *("lullabies for a restless baby", "songs to cry to after a breakup", "xqzvk jwpfd"),
+]
 
 
 def visits(results: Path, count: int) -> list[list[tuple[str, dict]]]:
@@ -42,6 +49,35 @@ def visits(results: Path, count: int) -> list[list[tuple[str, dict]]]:
         searches = [("tracks", typed[:3]), ("tracks", typed), ("playlists", title or "1")]
         made.append([("continue", asked), ("similar", asked), *((path, {"params": {"q": q}}) for path, q in searches)])
     return made
+
+
+def time_titles(results: Path, method: str, made: list[list[tuple[str, dict]]]) -> None:
+    """One client's searches, and its continuations by the kind of title."""
+    questions = [visit[0][1]["json"] for visit in made]
+    strange = [f"{title} {place}" for place, title in zip(range(len(made)), itertools.cycle(STRANGE_TITLES))]
+    kinds = {
+        "search": [request for visit in made for request in visit[2:]],
+        "continuation without a title": [
+            asked | {"title": None} for asked in questions if asked["text"].count("\n") > 1
+        ],
+        "continuation with the playlist's own title": [asked for asked in questions if asked["title"]],
+        "continuation with an unknown title": [
+            each | {"title": new} for each, new in zip(questions, strange, strict=True)
+        ],
+        "continuation of an unknown title alone": [{"title": title} for title in strange],
+    }
+    with serving(results, "--method", method) as (address, _):
+        for kind, asked in kinds.items():
+            print(f" {kind}:")
+            report(ask(address, asked if kind == "search" else [("continue", {"json": each}) for each in asked]))
+
+
+def without_encoder(version: Layout, folder: Path) -> Path:
+    """A folder of links to all that the version holds but its encoder."""
+    for path in version.root.iterdir():
+        if path != version.meanings:
+            (folder / path.name).symlink_to(path.resolve())
+    return folder
 
 
 def time_command(label: str, arguments: list, texts: list[str]) -> None:
@@ -96,8 +132,19 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=4, help="of each command, after its first")
     parser.add_argument("--visits", type=int, default=180)
     parser.add_argument("--seconds", type=float, default=60, help=f"of {CLIENTS} clients at once")
+    parser.add_argument("--titles", action="store_true", help="only one client, by title, with and without the encoder")
     options = parser.parse_args()
     made = visits(options.results, options.visits)
+
+    if options.titles:
+        version = served.open_version(options.results, options.method)
+        with tempfile.TemporaryDirectory() as folder:
+            print("without an encoder:")
+            time_titles(without_encoder(version.layout, Path(folder)), options.method, made)
+        if served.MEANINGS not in served.parts_of(version.layout):
+            return print(f"{options.results} has no encoder: see docs/titles.md")
+        print("with the encoder:")
+        return time_titles(options.results, options.method, made)
 
     texts = [visit[0][1]["json"]["text"] for visit in made]
     longest = sorted(texts, key=lambda text: -text.count("\n"))

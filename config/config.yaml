@@ -42,6 +42,8 @@ recommend:
   max_per_artist: null
   # Allow other releases and versions of a song that the playlist or its list already has.
   other_versions: false
+  # Hand titles to the method as they are spelled, as submissions do: see docs/titles.md.
+  literal_titles: false
 # The most threads that one job takes. (at least 1)
 threads: 16
 # Slices that one ingestion job reads. It changes no result. (at least 1)

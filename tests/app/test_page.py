@@ -340,3 +340,41 @@ def test_on_a_phone_an_action_is_confirmed_in_view_and_in_plain_words(page):
     page["#tracks button"].click()
     notice = page.browser.execute_script("return notice.getBoundingClientRect()")
     assert page["#notice-status"].text == f"Added {suggested}." and 0 < notice["top"] < notice["bottom"] < 740
+
+
+def test_not_this_one_stays_away_until_it_is_brought_back(page):
+    page.begin(170, 30)
+    before = page.names("tracks")
+    page["#tracks .dismiss"].send_keys(Keys.ENTER)
+    page.says("notice", f"{before[0]} will not be suggested.")
+    page.until(lambda: page.names("tracks")[:-1] == before[1:])
+    assert page.browser.switch_to.active_element == page["#tracks .dismiss"]
+    page.browser.refresh()
+    page.until(lambda: page.names("tracks")[:-1] == before[1:])
+    page["#readmit"].click()
+    assert page.shows("tracks", before) and not page["#readmit"].is_displayed()
+
+
+def test_the_cap_for_each_artist(page):
+    def artists():
+        return {int(name.split()[1]) // 12 for name in page.names("tracks")}
+
+    page.begin(170, 171)
+    assert len(artists()) < 20
+    page['#cap option[value="1"]'].click()
+    page.until(lambda: len(artists()) == 20)
+
+
+def test_the_page_says_what_it_makes_of_a_title(page, client):
+    page["#title"].send_keys("roadtrip")
+    page.says("tracks", 'the title was understood as "road trip"')
+    assert page.shows("tracks", expected(client, [], "road trip")[1])
+    page["#title"].send_keys(Keys.CONTROL, "a", Keys.NULL, "rockxqzv")
+    page.says("tracks", "The title matches nothing well here, so these are merely popular ones.")
+
+
+def test_on_a_phone_a_link_skips_to_the_suggestions(page):
+    resize(page.browser, 360, 740)
+    page.begin(*range(1, 100))
+    page["#skip"].click()
+    assert page.browser.switch_to.active_element == page["#tracks-heading"]

@@ -10,6 +10,7 @@ CORPUS_OF = corpus_of(PROTOCOL)
 SAMPLES = list(TRAINING[PROTOCOL])
 CORPORA = list(dict.fromkeys(CORPUS_OF.values()))
 SHARDS = [f"{place + 1}-of-{CONFIG['shards']}" for place in range(CONFIG["shards"])]
+MEANINGS = [LAYOUT.meanings] * bool(CONFIG["title_encoder"] or REFRESH.has_meanings)
 # What `all` builds. Each stage adds its own.
 EVERYTHING = []
 
@@ -44,6 +45,13 @@ def all_rankings(queries, methods):
 
 def stored_method(corpus, method):
     return LAYOUT.model(corpus, method) if METHODS[method].fitted else LAYOUT.hybrid(method)
+
+
+def meanings():
+    if not MEANINGS:
+        with plain_errors():
+            raise InputError("the target titles needs an encoder: add title_encoder=NAME to --config")
+    return MEANINGS
 
 
 def submissions(methods):

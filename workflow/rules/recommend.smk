@@ -31,11 +31,40 @@ if INPUTS.queries:
             "../scripts/ingest_queries.py"
 
 
+if MEANINGS:
+
+    rule encode_titles:
+        input:
+            corpus=CORPUS,
+        output:
+            meanings=directory(LAYOUT.meanings),
+        log:
+            RESULTS / "logs/encode_titles.log",
+        benchmark:
+            RESULTS / "benchmarks/encode_titles.tsv"
+        conda:
+            "../envs/segue.yaml"
+        threads: THREADS
+        resources:
+            **requests("encode_titles"),
+        params:
+            encoder=CONFIG["title_encoder"],
+            limit=CONFIG["encoded_titles"],
+        script:
+            "../scripts/encode_titles.py"
+
+
+rule titles:
+    input:
+        lambda _: meanings(),
+
+
 rule recommend_tracks:
     input:
         corpus=CORPUS,
         stored=lambda w: [stored_method("full", name) for name in with_parts(w.method, METHODS)],
         queries=QUERY_TABLE if INPUTS.queries else [],
+        meanings=MEANINGS,
         exclude=given(INPUTS.exclude),
         only=given(INPUTS.only),
     output:
@@ -55,6 +84,7 @@ rule recommend_tracks:
         n=RECOMMEND["n"],
         max_per_artist=RECOMMEND["max_per_artist"],
         other_versions=RECOMMEND["other_versions"],
+        literal_titles=RECOMMEND["literal_titles"],
         # The stamp sees the files, but not which rule each one is for.
         lists=[key for key in ("exclude", "only") if RECOMMEND[key]],
         columns={key: header for key, header in READING["columns"].items() if header},
@@ -144,5 +174,6 @@ if CONFIG["refresh"]:
     EVERYTHING = [stored_method("full", name) for name in METHODS if name in REFRESH.methods or name == "main"]
     EVERYTHING += [LAYOUT.choice, *INDEXES] * REFRESH.has_discovery
     EVERYTHING += [LAYOUT.recommendations("main")] * LAYOUT.recommendations("main").exists()
+EVERYTHING = [*EVERYTHING, *MEANINGS]
 if INPUTS.queries:
     EVERYTHING = [*EVERYTHING, LAYOUT.recommendations("main")]

@@ -30,6 +30,8 @@ UNREPORTED = {
     "refresh",
     "queries",
     "recommend",
+    "title_encoder",
+    "encoded_titles",
     *SOURCES,
 }
 

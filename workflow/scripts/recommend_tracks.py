@@ -15,8 +15,10 @@ from segue.recommending.output import write_table
 with job() as run:
     built, params = Version(Layout(Path(run.params.results)), "being built"), run.params
     model = load_version(built, run.wildcards.method, FULL, list(map(package_of, params.codes)))
-    model, corpus = replace(model, columns=params.columns), model.corpus
-    rules = model.rules(run.input.exclude or None, run.input.only or None, params.max_per_artist, params.other_versions)
+    # An earlier run may have left meanings that this one's config does not ask for.
+    model = replace(model, columns=params.columns, meanings=model.meanings if run.input.meanings else None)
+    corpus, lists = model.corpus, (run.input.exclude or None, run.input.only or None)
+    rules = model.rules(*lists, params.max_per_artist, params.other_versions, params.literal_titles)
     stored = run.input.queries
     queries = store.load(stored, QueryTable, corpus.origin) if stored else QueryTable.of_corpus(corpus)
     write_table(model.tables(queries, params.n, rules, run.wildcards.shard), run.output.table, corpus.origin.synthetic)

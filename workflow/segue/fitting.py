@@ -13,9 +13,13 @@ from segue.errors import InputError
 from segue.methods import TUNED_KINDS, Method, available, configured, method_named, with_parts
 from segue.models.popularity import Popularity
 from segue.recommender import Recommender
+from segue.recommending.rules import checked_count
 from segue.sources.reading import read_corpus
 from segue.sources.side_tables import read_outside_data
 from segue.sources.tables.settings import ReadSettings
+from segue.titles.encoder import Encoder
+from segue.titles.meanings import Meanings
+from segue.titles.settings import ENCODED_TITLES
 
 
 def fit(
@@ -26,6 +30,8 @@ def fit(
     methods: Mapping[str, Any] | None = None,
     audio_features: Path | str | None = None,
     artist_genres: Path | str | None = None,
+    title_encoder: Path | str | None = None,
+    encoded_titles: int = ENCODED_TITLES,
     **settings: Any,
 ) -> Recommender:
     """Fit a method to a polars or pandas frame of playlists, or to whatever the workflow's `playlists` may name.
@@ -34,6 +40,7 @@ def fit(
     method's own, as in the config's `methods` block, and the table reader's, such as `columns`. `methods`
     holds the settings of a hybrid's parts, by name. `audio_features` and `artist_genres` are files for `creative`.
     `tracks` is a catalogue: a frame or file of tracks, which `main` can recommend before any playlist holds them.
+    With a `title_encoder`, a name on the Hugging Face hub or a folder, titles also match by their meaning.
     """
     if not isinstance(method, str):
         raise InputError(f'name the method, as in "idf_knn" or "mymodel:ALS"; {method!r} is no name')
@@ -48,9 +55,11 @@ def fit(
     # Reading may take minutes, so what is wrong whatever the playlists hold is refused first.
     outside = {need for need, file in (("audio features", audio_features), ("artist genres", artist_genres)) if file}
     _needed(name, known, {"titles", *outside})
+    limit, encoder = checked_count("encoded_titles", encoded_titles), title_encoder and Encoder.fetch(title_encoder)
     corpus = read_corpus(playlists, tracks, **reading)
     tables = read_outside_data(corpus, audio_features, artist_genres)
     needed = _needed(name, known, outside | ({"titles"} if corpus.titles.count() else set()))
+    meanings = Meanings.fit(corpus, encoder, limit) if encoder else None
     stored = {
         part: _made(each, corpus, tables)
         for part, each in tqdm(needed.items(), "fitting", unit="method", delay=5, disable=len(needed) == 1)
@@ -58,7 +67,7 @@ def fit(
     columns = {key: header for key, header in ReadSettings.of(reading).columns if header}
     used = {part: each.settings for part, each in needed.items()}
     codes = {part: each.code for part, each in needed.items()}
-    return Recommender(corpus, name, stored, Popularity.fit(corpus), used, columns, codes)
+    return Recommender(corpus, name, stored, Popularity.fit(corpus), used, columns, codes, meanings=meanings)
 
 
 def _made(method: Method, corpus: Corpus, tables: Mapping[str, pl.DataFrame]) -> Any:

@@ -1,7 +1,7 @@
 """A fitted method with its corpus: what `segue.fit` and `segue.load` return."""
 
 import logging
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -25,6 +25,10 @@ from segue.models.popularity import Popularity
 from segue.recommending import RULE_KEYS
 from segue.recommending.reasons import Wording
 from segue.recommending.rules import Rules, checked_count
+from segue.titles.encoder import Encoder
+from segue.titles.meanings import Meanings
+from segue.titles.settings import ENCODED_TITLES
+from segue.titles.understanding import Interpreter, retitled
 
 log = logging.getLogger(__name__)
 
@@ -39,6 +43,7 @@ class Recommender:
 
     `columns` are the headers that were named for the corpus's table. They serve for tables of queries too.
     `codes` has the classes that fitted the models, where known. `version` keeps the loaded files on disk.
+    `meanings` is there if a title encoder was named.
     """
 
     corpus: Corpus
@@ -49,6 +54,7 @@ class Recommender:
     columns: dict[str, str] = field(default_factory=dict)
     codes: dict[str, str] = field(default_factory=dict)
     version: served.Version | None = None
+    meanings: Meanings | None = None
 
     def __repr__(self) -> str:
         return f"<segue {self.method} on {self.corpus.size:,} playlists of {len(self.corpus.track_counts):,} tracks>"
@@ -71,7 +77,12 @@ class Recommender:
         return self.tables(read_queries(queries, self.corpus, self.columns, **options), n, rules)
 
     def rules(
-        self, exclude: Any = None, only: Any = None, max_per_artist: int | None = None, other_versions: bool = False
+        self,
+        exclude: Any = None,
+        only: Any = None,
+        max_per_artist: int | None = None,
+        other_versions: bool = False,
+        literal_titles: bool = False,
     ) -> Rules:
         """`exclude` and `only` are lists of the user's track ids, or frames or files of tracks."""
         if exclude is not None or only is not None:
@@ -79,15 +90,33 @@ class Recommender:
 
             exclude = listed_tracks("exclude", exclude, self.corpus, self.columns)
             only = listed_tracks("only", only, self.corpus, self.columns)
-        return Rules.of(self.corpus, exclude, only, max_per_artist, other_versions)
+        switches = {"other_versions": other_versions, "literal_titles": literal_titles}
+        return Rules.of(self.corpus, exclude, only, max_per_artist, **switches)
+
+    def understand(self, titles: Iterable[str | None] | str) -> pl.DataFrame:
+        """What `recommend` makes of each title: the columns title, matched_by, understood_as and asked.
+
+        `matched_by` is "title", "words", "name", "meaning" or "sound", or null if the title matches nothing well.
+        `understood_as` lists known titles, and `asked` is the title that the method gets.
+        """
+        return self._interpreter.understand(pl.Series([titles] if isinstance(titles, str) else titles, dtype=pl.String))
+
+    def with_title_encoder(self, encoder: str | Path, encoded_titles: int = ENCODED_TITLES) -> "Recommender":
+        """A new model, whose titles also match by meaning. `encoder` is a name on the Hugging Face hub, or a folder."""
+        limit = checked_count("encoded_titles", encoded_titles)
+        return replace(self, meanings=Meanings.fit(self.corpus, Encoder.fetch(encoder), limit))
 
     def tables(self, table: QueryTable, n: int, rules: Rules, shard: str = "1-of-1") -> Iterator[pl.DataFrame]:
         """One shard of the recommendations for queries that are already read."""
-        batches, short = table.batches(BATCH, shard), 0
+        batches, short, unmatched = table.batches(BATCH, shard), 0, 0
         total = sum(map(len, batches))
         with tqdm(desc="recommending", total=total, unit="playlist", delay=5, mininterval=5) as progress:
             for rows in batches:
-                found = self.suggest(table.queries.take(rows), n, rules)
+                queries = table.queries.take(rows)
+                understood = None if rules.literal_titles else self.understand(queries.titles)
+                found = self.suggest(queries, n, rules, understood)
+                if understood is not None:
+                    unmatched += queries.titles.count() - understood["matched_by"].count()
                 short += len(rows) - int((found["rank"] == n).sum())
                 tracks = self._tracks[found["track"]]
                 yield tracks.select(
@@ -101,14 +130,23 @@ class Recommender:
                 progress.update(len(rows))
         if short:
             log.warning("%d of %d lists have fewer than %d tracks: the corpus has no more to give", short, total, n)
+        if unmatched:
+            log.warning("%d of %d playlists have a title that matches nothing well", unmatched, total)
 
-    def suggest(self, queries: Queries, n: int, rules: Rules) -> pl.DataFrame:
-        """The columns query, rank, track, score and reason, in the queries' and the corpus's own numbers."""
+    def suggest(self, queries: Queries, n: int, rules: Rules, understood: pl.DataFrame | None = None) -> pl.DataFrame:
+        """The columns query, rank, track, score and reason, in the queries' and the corpus's own numbers.
+
+        `understood` is what `understand` makes of the queries' titles, if the caller has asked already.
+        """
         queries.check_made_for(self.corpus)
+        titles = queries.titles
+        if not rules.literal_titles:
+            queries = retitled(queries, self.understand(titles) if understood is None else understood)
         lists = rules.lists(self._unfilled, queries, min(n, len(self.corpus.track_counts)))
         rows = lists.ranking.rows(queries.seeds.width)
         ranked = rows.places < lists.ranked[rows.owners]
-        reasons = self._wording.reasons(self.stored[self.method], replace(queries, allowed=rules.allowed), rows, ranked)
+        queries = replace(queries, allowed=rules.allowed)
+        reasons = self._wording.reasons(self.stored[self.method], queries, titles, rows, ranked)
         return pl.DataFrame(
             {"query": rows.owners, "rank": rows.places + 1, "track": rows.ids, "score": rows.weights, "reason": reasons}
         )
@@ -142,7 +180,8 @@ class Recommender:
             for name, each in self.stored.items()
         }
         columns = {key: header for key, header in dict(reading["columns"]).items() if header}
-        return Recommender(corpus, self.method, stored, Popularity.fit(corpus), self.settings, columns, self.codes)
+        renewed = Recommender(corpus, self.method, stored, Popularity.fit(corpus), self.settings, columns, self.codes)
+        return replace(renewed, meanings=self.meanings and self.meanings.refreshed(corpus))
 
     def save(self, folder: Path | str) -> None:
         """Write a folder for `segue.load`. It must be new, empty, or hold nothing but a saved model."""
@@ -152,6 +191,8 @@ class Recommender:
             layout.record_kinds({name: not isinstance(value, Hybrid) for name, value in self.stored.items()})
             for name, value in self.stored.items():
                 store.save(value, layout.stored(name), self.corpus.origin, self.settings.get(name))
+            if self.meanings:
+                store.save(self.meanings, layout.meanings, self.corpus.origin)
 
     def _rank(self, method: str, queries: Queries, depth: int) -> Ranking:
         stored = self.stored[method]
@@ -169,6 +210,10 @@ class Recommender:
         own = import_path(type(self.stored[name]))
         # A saved model is trusted no further than the packages whose classes it was loaded with.
         return code if package_of(code := self.codes.get(name, own)) == package_of(own) else own
+
+    @cached_property
+    def _interpreter(self) -> Interpreter:
+        return Interpreter(self.corpus, self.meanings)
 
     @cached_property
     def _wording(self) -> Wording:
@@ -218,4 +263,7 @@ def load_version(version: served.Version, method: str | None, fitted_to: str, tr
         if isinstance(stored[name], Hybrid):
             pending |= set(stored[name].parts) - set(stored)
     columns, codes = facts.get("columns", {}), facts.get("codes", {})
-    return Recommender(corpus, method, stored, Popularity.fit(corpus), settings, columns, codes, version)
+    meanings = None
+    if layout.meanings.exists() and store.origin_of(layout.meanings) == corpus.origin:
+        meanings = store.load(layout.meanings, Meanings)
+    return Recommender(corpus, method, stored, Popularity.fit(corpus), settings, columns, codes, version, meanings)

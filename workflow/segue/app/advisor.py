@@ -17,6 +17,7 @@ from segue.data.layout import FULL
 from segue.data.queries import Queries
 from segue.errors import InputError
 from segue.sources.matching import Matcher, Matches
+from segue.titles.understanding import retitled
 
 if TYPE_CHECKING:
     from segue.embeddings.similar import Similar
@@ -94,30 +95,35 @@ class Advisor:
 
     def continuation(self, question: Question) -> Answer:
         matches, queries = self._asked(question)
-        found = self.recommender.suggest(queries, question.n, self.recommender.rules(**question.rules))
-        notes = []
+        rules = self.recommender.rules(**question.rules)
+        understood = None if rules.literal_titles else self._understood(queries)
+        found = self.recommender.suggest(queries, question.n, rules, understood)
+        notes = _title_notes(queries, understood)
         if not matches.found and matches.seeds:
-            notes.append(f"None of the given tracks is known here, so these {_basis(queries)}.")
+            basis = _basis(queries if understood is None else retitled(queries, understood))
+            notes.append(f"None of the given tracks is known here, so these {basis}.")
         if len(found) < question.n:
             notes.append(f"There are no more than these {len(found)} to give.")
         rows = self.catalogue.tracks(found["track"].to_numpy()).with_columns(found["score"], found["reason"])
-        return self._answer("tracks", rows, question, matches, notes, method=self.recommender.method)
+        return self._answer("tracks", rows, question, matches, notes, understood, method=self.recommender.method)
 
     def similar(self, question: Question) -> Answer:
         if self._other_discoverer:
             return self._other_discoverer.similar(question)
         matches, queries = self._asked(question)
-        tracks, notes = queries.seeds.ids, []
+        tracks, notes, understood = queries.seeds.ids, [], None
         if not self.index.vector(tracks).any():
             if not matches.found and not question.titled:
                 raise InputError("none of the given tracks is known here; give others, or a title")
+            if (understood := self._understood(queries)) is not None:
+                notes, queries = _title_notes(queries, understood), retitled(queries, understood)
             stand_ins = self.recommender.rank(queries, STAND_INS).tracks
             tracks = stand_ins[stand_ins >= 0]
             notes.append("This playlist has no track that is common enough to compare, so its suggestions stand in.")
         playlists, similarities = self.index.nearest(tracks, question.n + len(own := _own_playlists(queries)))
         rows = self.catalogue.playlists(playlists).with_columns(similarity=similarities)
         rows = rows.remove(pl.col("id").is_in(own)).head(question.n)
-        return self._answer("playlists", rows, question, matches, notes, embedding=self.index.name)
+        return self._answer("playlists", rows, question, matches, notes, understood, embedding=self.index.name)
 
     def _asked(self, question: Question) -> tuple[Matches, Queries]:
         if question.playlist_id is not None:
@@ -125,16 +131,40 @@ class Advisor:
         matches = self.matcher.match(question.export)
         return matches, question.queries(matches, self.catalogue.corpus)
 
+    def _understood(self, queries: Queries) -> pl.DataFrame | None:
+        return self.recommender.understand(queries.titles) if queries.titled.any() else None
+
     def _answer(
-        self, kind: str, rows: pl.DataFrame, question: Question, matches: Matches, notes: list[str], **model: str
+        self,
+        kind: str,
+        rows: pl.DataFrame,
+        question: Question,
+        matches: Matches,
+        notes: list[str],
+        understood: pl.DataFrame | None,
+        **model: str,
     ) -> Answer:
         synthetic = self.catalogue.corpus.origin.synthetic
         rows = rows.with_columns(pl.col(pl.Float32, pl.Float64).cast(pl.Float64).round_sig_figs(6))
         rows = rows.select(pl.Series("rank", np.arange(len(rows)) + 1), pl.all())
         notes = notes + [served.BEHIND.format(*model.values())] * self.version.behind
-        titles = {"title": question.title, "export_title": question.export.title}
+        understanding = None if understood is None else understood["matched_by", "understood_as"].row(0, named=True)
+        titles = {"title": question.title, "understanding": understanding, "export_title": question.export.title}
         facts = {"synthetic": synthetic, "version": self.version.name, **titles, "notes": notes}
         return Answer(kind, rows, model | facts | described(matches, self.catalogue))
+
+
+def _title_notes(queries: Queries, understood: pl.DataFrame | None) -> list[str]:
+    """A title that playlists here have needs no word."""
+    if understood is None or (matched_by := understood["matched_by"][0]) == "title":
+        return []
+    if matched_by == "name":
+        return ["The title was understood as the name of an artist, a song or an album."]
+    if matched_by:
+        titles = ", ".join(f'"{title}"' for title in understood["understood_as"][0])
+        return [f"By its {matched_by}, the title was understood as {titles}."]
+    basis = "follow from the songs" if len(queries.seeds_and_artists()[0].ids) else "are merely popular ones"
+    return [f"The title matches nothing well here, so these {basis}."]
 
 
 def _basis(queries: Queries) -> str:

@@ -76,7 +76,7 @@ def create_app(source: Advisor | Live, hosts: Sequence[str] = ()) -> Flask:
     @app.get("/api/info")
     def info() -> dict[str, Any]:
         corpus = (advisor := live.advisor).catalogue.corpus
-        counts = {"playlists": corpus.size, "tracks": len(corpus.track_counts)}
+        counts = {"playlists": corpus.size, "tracks": len(corpus.track_counts), "artists": corpus.artist_count}
         return _document(
             advisor, **counts, method=advisor.recommender.method, similar=_has_index(advisor), limits=LIMITS
         )

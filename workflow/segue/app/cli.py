@@ -97,6 +97,7 @@ def _add_rules(command: argparse.ArgumentParser) -> None:
     add("--only", type=Path, metavar="FILE", help="none but these tracks")
     add("--max-per-artist", type=int, metavar="N", help="at most so many tracks by one artist in a list")
     add("--other-versions", action="store_true", help="allow other releases and versions of a song that is there")
+    add("--literal-titles", action="store_true", help="go by a title's very letters, as a submission does")
 
 
 def _add_reading(command: argparse.ArgumentParser) -> None:

@@ -15,6 +15,8 @@ from segue.sources.exports import Export, Wanted
 
 POLL_SECONDS = 0.5
 RETRY_SECONDS = 30
+# These match nothing, so every way to understand a title is tried.
+UNKNOWN_TITLES = ["xqzvkjw wpfqzx", "쀍뚫쀍 쿻", "unheard songs of 1234"]
 
 
 class Live:
@@ -55,6 +57,7 @@ def _warm_up(advisor: Advisor) -> None:
     uri, name, artist, _ = catalogue.tracks(np.argmax(catalogue.corpus.track_counts, keepdims=True)).row(0)
     question = Question(Export(None, [Wanted(1, "", uri), Wanted(2, "", None, artist, name)], []), 1, "warm up")
     advisor.continuation(replace(question, rules={"exclude": []}))
+    advisor.recommender.understand(UNKNOWN_TITLES)
     catalogue.track_search.find("warm", 1)
     catalogue.playlist_search.find("warm", 1)
     try:

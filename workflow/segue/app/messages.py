@@ -33,6 +33,7 @@ class Continued(Asked):
     only: list[str | int] | None = None
     max_per_artist: int | None = None
     other_versions: bool = False
+    literal_titles: bool = False
 
 
 class ByPlaylist(Message):
@@ -42,6 +43,7 @@ class ByPlaylist(Message):
     only: list[str] | None = None
     max_per_artist: int | None = None
     other_versions: bool = False
+    literal_titles: bool = False
 
 
 class Refusal(Message):
@@ -68,6 +70,7 @@ class Health(Document):
 class Info(Document):
     playlists: int
     tracks: int
+    artists: int
     method: str
     similar: bool
     limits: dict[str, int]
@@ -148,8 +151,18 @@ class Matched(Document):
     unused: list[Unused]
 
 
+class Understanding(Message):
+    """The known titles that a title was taken for. `matched_by` is null if it matches nothing well."""
+
+    matched_by: Literal["title", "words", "name", "meaning", "sound"] | None
+    understood_as: list[str]
+
+
 class Advice(Matched):
+    """`understanding` is null where no title was given, or it was taken literally or not needed."""
+
     title: str | None
+    understanding: Understanding | None
     notes: list[str]
 
 

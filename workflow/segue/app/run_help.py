@@ -21,6 +21,7 @@ MAIN_KEYS = (
 TARGETS = {
     "all": "Everything that the inputs allow, and the report. This is the default.",
     "recommend": "A table of recommended tracks for each playlist.",
+    "titles": "Titles matched by their meaning, with title_encoder. See docs/titles.md.",
     "evaluate": "Every method's scores on playlists that are held out for testing.",
     "export_test": "That test as tables, for scoring another system.",
     "submit": "Submissions for the challenge set.",

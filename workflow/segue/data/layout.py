@@ -15,7 +15,10 @@ KINDS_FORMAT = 1
 SERVED = "served"
 # A run's jobs inherit its name in this variable: one name for each folder that it has claimed.
 RUN_VARIABLE = "SEGUE_RUN"
-STORED_FOLDERS = ("corpora", "tables", "queries", "answers", "training", "models", "hybrids", "rankings", "discovery")
+STORED_FOLDERS = (
+    *("corpora", "tables", "queries", "answers", "training", "models", "hybrids", "rankings", "discovery"),
+    "meanings",
+)
 
 
 @dataclass(frozen=True)
@@ -113,6 +116,11 @@ class Layout:
     def choice(self) -> Path:
         """Names the embedding that serves by default."""
         return self.root / "discovery/choice"
+
+    @property
+    def meanings(self) -> Path:
+        """The title encoder, and its vectors of the corpus's titles."""
+        return self.root / "meanings"
 
     def stored(self, method: str, corpus: str = FULL) -> Path:
         """A method's model or hybrid, whichever the latest run that knew the name made of it."""

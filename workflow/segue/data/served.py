@@ -20,8 +20,8 @@ from segue.data.layout import FULL, MANIFEST, Layout
 from segue.errors import InputError
 
 FORMAT = 1
-# Stands for the playlist index among the names of methods, none of which has a space.
-DISCOVERY = "playlist index"
+# These stand beside the names of methods, none of which has a space.
+DISCOVERY, MEANINGS = "playlist index", "title meanings"
 # Readers lock this file of a version, and so keep it from being deleted.
 LEASE = "lease"
 BEHIND = "{} was not rebuilt with the latest playlists, so it answers from earlier ones."
@@ -87,8 +87,9 @@ def _unversioned(results: Path) -> Version:
 
 
 def parts_of(layout: Layout) -> set[str]:
-    """The methods that were made from the layout's corpus, and DISCOVERY."""
-    folders = {name: layout.stored(name) for name in layout.built_methods()} | {DISCOVERY: layout.choice}
+    """The methods that were made from the layout's corpus, with DISCOVERY and MEANINGS if those were."""
+    folders = {name: layout.stored(name) for name in layout.built_methods()}
+    folders |= {DISCOVERY: layout.choice, MEANINGS: layout.meanings}
     origin = _origin(layout.corpus())
     return {name for name, folder in folders.items() if origin and _origin(folder) == origin}
 
@@ -142,7 +143,7 @@ def restore_corpus(results: Path) -> None:
 def _files(layout: Layout) -> dict[Path, tuple[int, int]]:
     """The size and time of each file that answers need. What was made from another corpus is left out."""
     discovery = [folder for kind in (layout.embedding, layout.index) for folder in kind("*").parent.glob("[!.]*")]
-    folders = [layout.corpus(), layout.choice, *discovery, *map(layout.stored, layout.built_methods())]
+    folders = [layout.corpus(), layout.choice, layout.meanings, *discovery, *map(layout.stored, layout.built_methods())]
     origin = _origin(layout.corpus())
     files = (file for folder in folders if _origin(folder) == origin for file in folder.rglob("*"))
     # Snakemake touches a hidden file of its own in each folder.

@@ -20,6 +20,7 @@ TIME_MARGIN, SPARE_MINUTES = 3, 10
 # What a rule is taken to cost for as long as the table lacks it.
 ALIKE = {
     "ablate_signals": "train_ranker",
+    "encode_titles": "fit_network",
     "export_sample": "hold_out_samples",
     "export_tables": "hold_out_samples",
     "ingest_crawl": "ingest_table",

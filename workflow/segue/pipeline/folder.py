@@ -17,7 +17,7 @@ DEMO = "the demo data"
 OUR_NAMES = (
     *("demo", "crawls", "parts", "corpora", "tables", "queries", "answers", "samples", "training", "models"),
     *("searches", "hybrids", "rankings", "outside", "submissions", "evaluation", "discovery", "report"),
-    *("report.html", "jobs", "methods.json", "recommendations", SERVED),
+    *("report.html", "jobs", "methods.json", "recommendations", "meanings", SERVED),
 )
 # Another workflow may keep its own files in these beside segue's.
 SHARED_NAMES = ("logs", "benchmarks")

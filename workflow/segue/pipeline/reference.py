@@ -28,6 +28,7 @@ OWN_FILES = {
     "demo": ["demo"],
     "discover": ["discover"],
     "tables": ["columns", "encoding", "skip_malformed", "date_format"],
+    "titles": ["title_encoder", "encoded_titles"],
 }
 RANGE_WORDS = {"minimum": "at least", "exclusiveMinimum": "above", "maximum": "at most", "exclusiveMaximum": "below"}
 COMMENT_WIDTH = 114

@@ -20,6 +20,7 @@ class Refresh:
     methods: dict[str, Method] = field(default_factory=dict)
     has_discovery: bool = False
     notes: list[tuple[int, str]] = field(default_factory=list)
+    has_meanings: bool = False
 
     @staticmethod
     def of(results: Path, configured: dict[str, Method]) -> "Refresh":
@@ -34,7 +35,8 @@ class Refresh:
         if changed := [name for name, method in methods.items() if method.settings != configured[name].settings]:
             notes.append((logging.INFO, OTHER_SETTINGS.format(", ".join(changed))))
         index = served.open_served(results, served.DISCOVERY)
-        return Refresh(methods, served.DISCOVERY in served.parts_of(index.layout), notes)
+        has_meanings = served.MEANINGS in served.parts_of(served.open_served(results, served.MEANINGS).layout)
+        return Refresh(methods, served.DISCOVERY in served.parts_of(index.layout), notes, has_meanings)
 
     @property
     def trained(self) -> list[str]:

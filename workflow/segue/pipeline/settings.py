@@ -11,6 +11,7 @@ from segue.recommending.settings import Recommend
 from segue.settings import Amount, BaseSettings, Count, Whole
 from segue.sources.spotify.settings import Settings as Crawl
 from segue.sources.tables.settings import ReadSettings
+from segue.titles.settings import TitleSettings
 
 Name = Annotated[str, Field(pattern=r"^[A-Za-z][A-Za-z0-9_]*$", strict=True)]
 Bounds = Annotated[list[Amount], Field(min_length=2, max_length=2)]
@@ -71,7 +72,7 @@ class Demo(BaseSettings):
     """Seeds all of the data."""
 
 
-class Config(ReadSettings):
+class Config(ReadSettings, TitleSettings):
     playlists: str | None = None
     """The MPD's zip, a folder of slices, a table, a Parquet folder or a crawl. Unset: generated demo data."""
     challenge: str | None = None

@@ -7,4 +7,4 @@ output     the table as a Parquet or CSV file
 """
 
 # The library, the config, the commands and the API all take the rules under these names.
-RULE_KEYS = ("exclude", "only", "max_per_artist", "other_versions")
+RULE_KEYS = ("exclude", "only", "max_per_artist", "other_versions", "literal_titles")

@@ -19,15 +19,16 @@ FILLS = "Only fills the list"
 class Wording:
     corpus: Corpus
 
-    def reasons(self, model: Any, queries: Queries, lists: Rows, ranked: Flags) -> pl.Series:
-        """Beside the lists' ids, of which the model `ranked` some. A model that cannot say why gives nulls."""
+    def reasons(self, model: Any, queries: Queries, titles: pl.Series, lists: Rows, ranked: Flags) -> pl.Series:
+        """Beside the lists' ids, of which the model `ranked` some. A model that cannot say why gives nulls.
+
+        `titles` are the user's own, for which the queries may have others.
+        """
         texts = pl.Series("reason", [FILLS, None], pl.String).gather(ranked.astype(np.int8))
         if not (ranked.any() and is_ours(import_path(type(model))) and hasattr(model, "reasons")):
             return texts
         own = lists.keep(ranked)
-        return texts.scatter(
-            np.flatnonzero(ranked), self._worded(model.reasons(queries, own), queries.titles[own.owners])
-        )
+        return texts.scatter(np.flatnonzero(ranked), self._worded(model.reasons(queries, own), titles[own.owners]))
 
     def _worded(self, reasons: Any, titles: pl.Series) -> pl.Series:
         from segue.ranker.reasons import KINDS

@@ -39,14 +39,16 @@ class Rules:
     allowed: Flags | None = None
     max_per_artist: int | None = None
     other_versions: bool = False
+    literal_titles: bool = False
 
     @staticmethod
     def of(
-        corpus: Corpus, exclude: Ints | None, only: Ints | None, max_per_artist: Any = None, other_versions: Any = False
+        corpus: Corpus, exclude: Ints | None, only: Ints | None, max_per_artist: Any = None, **switches: Any
     ) -> "Rules":
         """From the corpus's track numbers. A track that is in both lists is excluded."""
-        if not isinstance(other_versions, bool | np.bool_):
-            raise InputError(f"other_versions must be true or false, not {other_versions!r}")
+        for name, switch in switches.items():
+            if not isinstance(switch, bool | np.bool_):
+                raise InputError(f"{name} must be true or false, not {switch!r}")
         allowed = None
         if exclude is not None or only is not None:
             allowed = np.full(len(corpus.track_counts), only is None)
@@ -58,7 +60,7 @@ class Rules:
             max_per_artist = checked_count("max_per_artist", max_per_artist)
             if not corpus.artist_count:
                 raise InputError("max_per_artist needs the tracks' artists, and the playlists or tracks= name none")
-        return Rules(corpus, allowed, max_per_artist, bool(other_versions))
+        return Rules(corpus, allowed, max_per_artist, **{name: bool(on) for name, on in switches.items()})
 
     def lists(self, rank: Rank, queries: Queries, n: int) -> Lists:
         """For each query, the first n tracks of `rank` that keep the rules."""

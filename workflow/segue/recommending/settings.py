@@ -14,3 +14,5 @@ class Recommend(BaseSettings):
     """The most tracks by one artist in a list. Unset: any number."""
     other_versions: bool = False
     """Allow other releases and versions of a song that the playlist or its list already has."""
+    literal_titles: bool = False
+    """Hand titles to the method as they are spelled, as submissions do: see docs/titles.md."""

@@ -28,7 +28,7 @@ export function notify(text, undoable = false) {
   if (text) noticeTimer = setTimeout(notify, NOTICE_MS, "");
 }
 
-export function row({ name, details, uri, mark, action, act }) {
+export function row({ name, details, uri, mark, action, act, dismiss }) {
   const [item, text, small] = [element("li"), element("div"), element("small", details.filter(Boolean).join(" · "))];
   const id = uri?.match(SPOTIFY_TRACK)?.[1];
   if (id) {
@@ -39,16 +39,21 @@ export function row({ name, details, uri, mark, action, act }) {
   if (mark) text.append(element("mark", mark));
   item.append(text);
   if (action) item.append(element("button", action, { onclick: act, ariaLabel: `${action} ${name}` }));
+  if (dismiss) {
+    const labels = { title: "Not this one", ariaLabel: `Not this one: ${name}` };
+    item.append(element("button", "✕", { onclick: dismiss, className: "dismiss", ...labels }));
+  }
   return item;
 }
 
 // The keyboard keeps its place in a list that is drawn again.
 export function fill(pane, items) {
   const place = [...$(pane).children].findIndex((item) => item.contains(document.activeElement));
+  const control = document.activeElement.matches(".dismiss") ? ".dismiss" : "button";
   $(pane).replaceChildren(...items);
   const current = items[Math.max(0, Math.min(place, items.length - 1))];
   if ($(pane).classList.contains("long")) items.forEach((item) => reachByTab(item, item === current));
-  if (place >= 0) (current?.querySelector("button") ?? $("query")).focus({ preventScroll: true });
+  if (place >= 0) (current?.querySelector(control) ?? $("query")).focus({ preventScroll: true });
 }
 
 // Tab stops at one row of a long list, and the arrow keys move to the others.

@@ -15,5 +15,6 @@ load("info", "info", {}, (info) => {
   say("info", `${counted(info.playlists, "playlist")}, ${counted(info.tracks, "song")}`);
   $("synthetic").hidden = !info.synthetic;
   document.body.classList.toggle("synthetic", info.synthetic);
+  $("cap").hidden = !info.artists;
   $("similar").hidden = !info.similar;
 });

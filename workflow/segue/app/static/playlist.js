@@ -5,7 +5,7 @@ import { limits } from "./server.js";
 
 const KEY = "segue.playlist";
 const FORMAT = 1;
-export const EMPTY = { title: "", seeds: [], skipped: [], hint: null };
+export const EMPTY = { title: "", seeds: [], skipped: [], hint: null, dismissed: [] };
 
 export let playlist = EMPTY;
 // For each change, the playlist `before` it and the title `after` it.
@@ -34,6 +34,10 @@ export function add(tracks) {
   change({ seeds: [...playlist.seeds, ...fresh] }, `Added ${what}.`);
 }
 
+export function dismiss(track) {
+  change({ dismissed: [...playlist.dismissed, track.uri] }, `${nameOf(track)} will not be suggested.`);
+}
+
 // Typing is no change to undo, and a title typed since a change outlasts its undoing.
 export function typeTitle(title) {
   playlist = { ...playlist, title };
@@ -43,7 +47,7 @@ export function typeTitle(title) {
 export function undo() {
   const { before, after } = changes.pop();
   const retitled = before.title !== after && playlist.title === after;
-  playlist = { ...before, title: retitled ? before.title : playlist.title };
+  playlist = { ...EMPTY, ...before, title: retitled ? before.title : playlist.title };
   publish();
   notify("Undone.");
 }
@@ -68,7 +72,7 @@ function keep() {
 export function restore() {
   try {
     const kept = JSON.parse(localStorage.getItem(KEY));
-    if (kept?.format === FORMAT) ({ playlist, changes } = kept);
+    if (kept?.format === FORMAT) [playlist, changes] = [{ ...EMPTY, ...kept.playlist }, kept.changes];
   } catch {
     // Storage is switched off, which `keep` reports once there is something to lose.
   }

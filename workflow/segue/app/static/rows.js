@@ -4,9 +4,9 @@ import { $, counted, fill, nameOf, row } from "./dom.js";
 import { add } from "./playlist.js";
 import { empty, load } from "./server.js";
 
-export function trackRow(track) {
+export function trackRow(track, more) {
   const details = [track.artist, track.album, track.reason];
-  return row({ name: nameOf(track), details, uri: track.uri, action: "Add", act: () => add([track]) });
+  return row({ name: nameOf(track), details, uri: track.uri, action: "Add", act: () => add([track]), ...more });
 }
 
 export function playlistRow({ id, pid, title, artists, length, similarity }, version) {
@@ -22,7 +22,7 @@ function lookInside(id, name, version) {
   empty("inside", "");
   $("look").showModal();
   load("inside", `playlists/${id}?${new URLSearchParams({ version })}`, {}, ({ tracks }) => {
-    fill("inside", tracks.map(trackRow));
+    fill("inside", tracks.map((track) => trackRow(track)));
     Object.assign($("add-all"), { disabled: false, onclick: () => add(tracks) });
   });
 }

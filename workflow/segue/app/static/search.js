@@ -9,7 +9,7 @@ const MORE = 50;
 
 function search(n = FIRST) {
   const [kind, query] = [$("kind").value, $("query").value.trim()];
-  const [noun, toRow] = kind === "tracks" ? ["song", trackRow] : ["playlist", playlistRow];
+  const [noun, toRow] = kind === "tracks" ? ["song", (track) => trackRow(track)] : ["playlist", playlistRow];
   $("query").placeholder = kind === "tracks" ? "Song or artist" : "Playlist title";
   if (n === FIRST) $("more").hidden = true;
   if (!query) return empty("found", "");
