@@ -13,7 +13,7 @@ import segue
 from segue.app.advisor import Advisor
 from segue.app.api import create_app
 from segue.app.cli import main
-from segue.titles.encoder import Encoder
+from segue.titles.encoder import ARCHITECTURES, Encoder
 from segue.titles.sounds import Sounds
 from tests.support import snakemake, write_challenge
 from tests.titles.test_words import listed
@@ -72,11 +72,15 @@ def test_the_command_and_the_api_say_what_they_understood(saved, plain, capsys):
     assert note in capsys.readouterr().err
 
 
-def test_vectors_are_the_librarys_own_with_a_dense_layer_too(tmp_path):
+@pytest.mark.parametrize("architecture", ARCHITECTURES)
+def test_vectors_are_the_librarys_own_with_a_dense_layer_too(tmp_path, architecture):
     from sentence_transformers import SentenceTransformer
     from sentence_transformers.base.modules import Dense
 
-    folder, texts = write_encoder(tmp_path, Dense(32, 6)), ["road trip songs", "fiesta", "sad summer", "rock"]
+    folder, texts = (
+        write_encoder(tmp_path, Dense(32, 6), architecture=architecture),
+        ["road trip songs", "fiesta", "sad summer", "rock"],
+    )
     expected = SentenceTransformer(str(folder)).encode(texts, normalize_embeddings=True)
     assert expected.shape == (4, 6)
     assert np.allclose(Encoder.fetch(folder).encode(pl.Series(texts)), expected, atol=1e-5)

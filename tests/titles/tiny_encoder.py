@@ -10,12 +10,12 @@ MEANINGS = [
 ]
 
 
-def write_encoder(folder, *last_layers):
+def write_encoder(folder, *last_layers, architecture="bert"):
     """Words of one meaning share a vector. "Weihnachten" is known only so, and an unknown word means all at once."""
     import torch
     from sentence_transformers import SentenceTransformer
     from tokenizers import Tokenizer, models, pre_tokenizers
-    from transformers import BertConfig, BertModel, PreTrainedTokenizerFast
+    from transformers import AutoConfig, AutoModel, PreTrainedTokenizerFast
 
     torch.manual_seed(0)
     axes = np.eye(32, dtype=np.float32)[: len(MEANINGS)]
@@ -25,7 +25,7 @@ def write_encoder(folder, *last_layers):
     tokenizer = Tokenizer(models.WordLevel({word: place for place, word in enumerate(words)}, "[UNK]"))
     tokenizer.pre_tokenizer = pre_tokenizers.Whitespace()
     sizes = {"hidden_size": 32, "num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 8}
-    network = BertModel(BertConfig(vocab_size=len(words), **sizes))
+    network = AutoModel.from_config(AutoConfig.for_model(architecture, vocab_size=len(words), **sizes))
     network.embeddings.word_embeddings.weight.data = torch.tensor(np.array(list(words.values())))
     network.save_pretrained(folder)
     PreTrainedTokenizerFast(tokenizer_object=tokenizer, unk_token="[UNK]", pad_token="[PAD]").save_pretrained(folder)

@@ -61,14 +61,13 @@ class Encoder:
         return encoder
 
     def encode(self, texts: pl.Series) -> Floats:
-        """A unit vector for each text. Texts of one length share a batch, so that none is padded."""
+        """A unit vector for each text. Texts of like length share a batch, so that little is padded."""
         tokens = [each.ids for each in self._tokenizer.encode_batch(texts.to_list())]
-        lengths = np.array(list(map(len, tokens)))
-        groups = [np.flatnonzero(lengths == length) for length in np.unique(lengths)]
-        batches = [group[start : start + BATCH] for group in groups for start in range(0, len(group), BATCH)]
-        shown = tqdm(batches, "encoding titles", unit="batch", delay=5, mininterval=5)
+        order = np.argsort(list(map(len, tokens)), kind="stable")
+        batches = np.split(order, range(BATCH, len(order), BATCH))
+        shown = tqdm(batches, "encoding titles", unit="batch", delay=5, mininterval=5, disable=len(texts) < BATCH)
         vectors = np.concatenate([self._vectors([tokens[row] for row in rows]) for rows in shown])
-        return unit(vectors[np.argsort(np.concatenate(batches))])
+        return unit(vectors[np.argsort(order)])
 
     def token_counts(self, texts: pl.Series) -> Ints:
         return np.array(list(map(len, self._tokenizer.encode_batch(texts.to_list(), add_special_tokens=False))))
@@ -76,9 +75,13 @@ class Encoder:
     def _vectors(self, tokens: list[list[int]]) -> Floats:
         import torch
 
+        lengths = np.array(list(map(len, tokens)))[:, None]
+        held = np.arange(lengths.max()) < lengths
+        ids = np.zeros(held.shape, np.int64)
+        ids[held] = np.concatenate(tokens)
         with torch.inference_mode():
-            states = self._network(input_ids=torch.tensor(tokens), return_dict=True).last_hidden_state.numpy()
-        vectors = states[:, 0] if self.first_token_alone else states.mean(axis=1)
+            states = self._network(torch.from_numpy(ids), torch.from_numpy(held.astype(np.int64)))[0].numpy()
+        vectors = states[:, 0] if self.first_token_alone else states.mean(axis=1, where=held[:, :, None])
         for weights, bias, tanh in self.dense:
             vectors = vectors @ weights.T + bias
             vectors = np.tanh(vectors) if tanh else vectors

@@ -28,7 +28,7 @@ export function notify(text, undoable = false) {
   if (text) noticeTimer = setTimeout(notify, NOTICE_MS, "");
 }
 
-export function row({ name, details, uri, mark, action, act, dismiss }) {
+export function row({ name, details, reason, uri, mark, action, act, dismiss }) {
   const [item, text, small] = [element("li"), element("div"), element("small", details.filter(Boolean).join(" · "))];
   const id = uri?.match(SPOTIFY_TRACK)?.[1];
   if (id) {
@@ -36,6 +36,7 @@ export function row({ name, details, uri, mark, action, act, dismiss }) {
     small.append(element("a", "Spotify", link));
   }
   text.append(element("bdi", name), small);
+  if (reason) text.append(element("small", reason, { className: "reason" }));
   if (mark) text.append(element("mark", mark));
   item.append(text);
   if (action) item.append(element("button", action, { onclick: act, ariaLabel: `${action} ${name}` }));

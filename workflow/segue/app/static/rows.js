@@ -5,8 +5,8 @@ import { add } from "./playlist.js";
 import { empty, load } from "./server.js";
 
 export function trackRow(track, more) {
-  const details = [track.artist, track.album, track.reason];
-  return row({ name: nameOf(track), details, uri: track.uri, action: "Add", act: () => add([track]), ...more });
+  const { artist, album, reason, uri } = track;
+  return row({ name: nameOf(track), details: [artist, album], reason, uri, action: "Add", act: () => add([track]), ...more });
 }
 
 export function playlistRow({ id, pid, title, artists, length, similarity }, version) {
