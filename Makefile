@@ -1,9 +1,12 @@
 PYTHON ?= python3
 CORES ?= all
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
-# Annoy's own flags include -ffast-math, with which Clang makes it crash or find a single neighbour,
-# and -march=native, which ties it to one kind of processor.
-export ANNOY_COMPILER_ARGS ?= -O3,-std=c++14,-DANNOYLIB_MULTITHREADED_BUILD
+# Annoy's own flags include -ffast-math, with which Clang makes it crash or find a single neighbour.
+# These leave it out. They keep -march=native where Annoy sets it, since that makes it several times faster.
+ifeq ($(shell uname -sm),Linux x86_64)
+ANNOY_NATIVE = ,-march=native
+endif
+export ANNOY_COMPILER_ARGS ?= -O3,-std=c++14,-DANNOYLIB_MULTITHREADED_BUILD$(ANNOY_NATIVE)
 INSTALL = .venv/bin/pip install --quiet --disable-pip-version-check --constraint constraints.txt
 CHECK_PYTHON = import sys; (3, 11) <= sys.version_info < (3, 14) or sys.exit("segue needs Python 3.11, 3.12 or 3.13, \
 	and $(PYTHON) is %d.%d. Name another, as in: make run PYTHON=python3.13" % sys.version_info[:2])

@@ -124,7 +124,7 @@ def test_an_annoy_that_finds_one_neighbour_is_blamed_and_not_the_recall(tmp_path
     with pytest.raises(InputError, match="compiled it with -ffast-math") as refusal:
         build_index(np.eye(20, dtype=np.float32), np.arange(20), Rows.of([1], [0], 1), tmp_path, 1, 0, 4, 0.97)
     flags = re.search(r"ANNOY_COMPILER_ARGS=(\S+)", str(refusal.value))[1]
-    assert f"ANNOY_COMPILER_ARGS ?= {flags}\n" in (ROOT / "Makefile").read_text()
+    assert f"ANNOY_COMPILER_ARGS ?= {flags}$(" in (ROOT / "Makefile").read_text()
 
 
 def test_an_index_of_fewer_playlists_than_dimensions_loads(tmp_path):
