@@ -1,15 +1,17 @@
 """What `segue run` shows. test_whole_run.py has a whole run's progress and summary."""
 
 import re
+import subprocess
+import sys
 
 import pytest
 
 from segue.errors import InputError
-from segue.pipeline.forecast import Forecast, Plan, Step, roughly
 from segue.pipeline.inputs import find_inputs
 from segue.pipeline.targets import missed
 from segue.pipeline.wants import TAKES, TITLES, how_to_supply
 from segue.sources.side_tables import read_features, read_genres
+from snakemake_logger_plugin_segue.forecast import Forecast, Plan, Step, roughly
 from tests.support import ROOT, snakemake
 
 CORPUS = ["--logger=segue", "--config", "playlists=mine.csv", "results=out", "--", "out/corpora/full"]
@@ -49,6 +51,11 @@ def test_what_runs_no_job_still_gets_its_answer(tmp_path, arguments, words, fail
     printed = snakemake(tmp_path, "--logger=segue", *arguments, fails=fails)
     assert words in printed
     assert not fails or len(printed.splitlines()) <= 3
+
+
+def test_the_plugin_leaves_open_which_copy_of_segue_runs():
+    script = "import sys, snakemake_logger_plugin_segue; sys.exit('segue' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", script], cwd=ROOT / "workflow").returncode == 0
 
 
 def test_the_time_left_follows_the_pace_of_the_run():

@@ -15,7 +15,6 @@ from typing import TYPE_CHECKING, Any
 
 from segue.errors import InputError
 from segue.pipeline import ROOT, SNAKEFILE
-from segue.pipeline.forecast import Plan
 from segue.pipeline.machine import prepare_job
 from segue.pipeline.stamps import PlannedJob
 
@@ -28,7 +27,7 @@ CLOCK = Path(".snakemake/settings-or-code-changed")
 DEFAULT_RATE = (100, 1)
 
 
-def say(level: int, message: str, plan: Plan | None = None) -> None:
+def say(level: int, message: str, plan: dict[str, Any] | None = None) -> None:
     """On the terminal and in Snakemake's log. A plan is for segue's logger plugin."""
     from snakemake.logging import logger
 

@@ -15,7 +15,6 @@ from segue.errors import InputError
 from segue.methods import Method
 from segue.pipeline.costs import job_kind
 from segue.pipeline.folder import claim
-from segue.pipeline.forecast import Plan, Step
 from segue.pipeline.inputs import CRAWLS, Inputs
 from segue.pipeline.internals import say
 from segue.pipeline.postmortem import cause_of_failure
@@ -43,11 +42,16 @@ class Run:
     def announce(self, jobs: Mapping[int, tuple[str, Mapping[str, str]]], cores: int | None, logs: list[str]) -> None:
         """`jobs` has the rule and the wildcards of each job that is to run, by its id."""
         steps = {
-            job: Step(job_kind(rule, wildcards), self.expected_seconds(rule, wildcards))
+            job: (job_kind(rule, wildcards), self.expected_seconds(rule, wildcards))
             for job, (rule, wildcards) in jobs.items()
         }
         is_crawl = any(rule in CRAWLS for rule, _ in jobs.values())
-        plan = Plan(steps, cores, ", ".join(map(os.path.relpath, logs)), is_predictable=not is_crawl)
+        plan = {
+            "steps": steps,
+            "cores": cores,
+            "log": ", ".join(map(os.path.relpath, logs)),
+            "is_predictable": not is_crawl,
+        }
         count = f"{len(jobs):,} job{'s' * (len(jobs) != 1)}"
         say(logging.INFO, f"building {self.results} from {self.inputs.source}, in {count}", plan)
 

@@ -1,7 +1,6 @@
 """The brief terminal: a logger plugin that shows progress, warnings, and how the run ended.
 
-Snakemake writes its full output to its own log file whatever a plugin shows. Every Snakemake that starts beside segue
-imports this module, so it must stay light.
+Snakemake writes its full output to its own log file whatever a plugin shows.
 """
 
 import logging
@@ -15,7 +14,7 @@ from typing import Any
 from snakemake_interface_logger_plugins.base import LogHandlerBase
 from snakemake_interface_logger_plugins.common import LogEvent
 
-from segue.pipeline.forecast import Forecast, Plan
+from snakemake_logger_plugin_segue.forecast import Forecast, Plan
 
 PREFIX = "segue: "
 JOB_EVENTS = (LogEvent.JOB_INFO, LogEvent.JOB_FINISHED, LogEvent.JOB_ERROR)
@@ -51,7 +50,7 @@ class LogHandler(LogHandlerBase):
             else:
                 self._show(text)
             if plan := getattr(record, "plan", None):
-                self._begin(plan)
+                self._begin(Plan.of(**plan))
         elif self._forecast and hasattr(record, "event") and record.event in JOB_EVENTS:
             self._follow(self._forecast, vars(record), text)
         elif record.levelno >= logging.WARNING:
