@@ -16,6 +16,7 @@ from segue.data.corpus import Corpus
 from segue.data.rows import Flags, Floats, Ints, Rows
 from segue.data.vectors import blocks
 from segue.devices import device_for, one_thread, product_type
+from segue.models.adamw import AdamW
 from segue.models.layers import Layer, converted, parameters
 from segue.models.neural import SIZE_CLASSES, Encoder, Neural, averaging, last_seeds, size_classes
 from segue.progress import progress
@@ -101,15 +102,13 @@ class Training:
         parts = min(self.steps_per_epoch, count)
         steps = [rows for _ in range(epochs * (count > 0)) for rows in np.array_split(self._shuffled(), parts)]
         log.info("the network takes %d steps, in %d epochs over %d playlists", len(steps), epochs, count)
-        optimiser = torch.optim.AdamW(parameters(self.encoder), weight_decay=ENCODER_DECAY, fused=True)
+        optimiser = AdamW(parameters(self.encoder), ENCODER_DECAY)
         for step, rows in enumerate(progress(steps, "network"), 1):
             done = step / len(steps)
             pace = min(step / WARM_UP_STEPS, 1 - done + 1 / len(steps))
-            optimiser.zero_grad()
             # The root offsets the growth of Adagrad's accumulators, so that the pace alone slows the steps.
-            self._descend(self._masked(rows), settings.learning_rate * pace * done**0.5)
-            optimiser.param_groups[0]["lr"] = ENCODER_RATE * pace
-            optimiser.step()
+            gradients = self._descend(self._masked(rows), settings.learning_rate * pace * done**0.5)
+            optimiser.step(gradients, ENCODER_RATE * pace)
             for table in (self.words, *(table for _, table in self.tables)):
                 table.scale *= np.exp(-2 * settings.decay * pace / len(steps))
         vectors = np.empty((self.sequences.width, settings.dimensions), np.float32)
@@ -159,7 +158,8 @@ class Training:
             first += vectors
         return first
 
-    def _descend(self, masked: Masked, rate: float) -> None:
+    def _descend(self, masked: Masked, rate: float) -> list[Tensor]:
+        """One step for the vectors. Returns the encoder's gradients."""
         tracks, seeds, words = (
             self.tensor(ids.astype(np.int64)) for ids in (masked.tracks, masked.seeds.ids, masked.words.ids)
         )
@@ -167,12 +167,13 @@ class Training:
         seed_vectors, word_vectors = vectors[seeds].requires_grad_(), self.words[words].requires_grad_()
         queries = self._query_vectors(masked, seed_vectors, word_vectors)
         query_gradients, gradients = self._softmax_gradients(masked, queries.detach(), vectors, self.offsets[tracks])
-        queries.backward(query_gradients)
-        assert seed_vectors.grad is not None and word_vectors.grad is not None
-        gradients.index_add_(0, seeds, seed_vectors.grad)
+        inputs = [seed_vectors, word_vectors, *parameters(self.encoder)]
+        by_seeds, by_words, *by_encoder = torch.autograd.grad((queries * query_gradients).sum(), inputs)
+        gradients.index_add_(0, seeds, by_seeds)
         for rows, table in self.tables:
             table.descend(rows[tracks], gradients, rate)
-        self.words.descend(words, word_vectors.grad, rate)
+        self.words.descend(words, by_words, rate)
+        return by_encoder
 
     def _query_vectors(self, masked: Masked, seed_vectors: Tensor, word_vectors: Tensor) -> Tensor:
         def mean(rows: Rows, vectors: Tensor) -> Tensor:

@@ -1,6 +1,7 @@
 """Training the scorer on examples."""
 
 import logging
+import math
 from collections.abc import Collection
 
 import numpy as np
@@ -11,6 +12,7 @@ from torch.nn.functional import softplus
 
 from segue.data.rows import Floats, Ints
 from segue.devices import one_thread, product_type
+from segue.models.adamw import AdamW
 from segue.models.layers import Layer, converted, parameters
 from segue.progress import progress
 from segue.ranker.examples import Examples
@@ -31,7 +33,9 @@ PROBABILITY_LOSS, ARTIST_LOSS = 0.1, 0.1
 SAMPLE = 2000
 # A feature that varies by less than the first is constant. The second keeps a nearly constant one from being blown up.
 CONSTANT_SPREAD, LEAST_SPREAD = 1e-4, 1e-2
-WARM_UP_SHARE, FEWEST_STEPS = 0.1, 20
+WARM_UP_SHARE, FIRST_PACE, FEWEST_STEPS = 0.1, 0.04, 20
+# The momentum is lowest when the step size is highest.
+MOST_MOMENTUM, MOMENTUM_DIP = 0.95, 0.1
 
 
 class Scaler:
@@ -71,30 +75,32 @@ def train(examples: Examples, settings: RankerSettings, dropped: Collection[str]
     scorer = converted(initial, lambda values: torch.tensor(values, requires_grad=True))
     # Much-followed playlists teach under a shift of their own, which no real query gets.
     followed = torch.zeros(settings.units, requires_grad=True)
+    optimiser = AdamW([*parameters(scorer), followed], settings.weight_decay)
 
     parts = count // QUERIES_PER_STEP + 1
     steps = [rows for _ in range(settings.epochs) for rows in np.array_split(rng.permutation(count), parts)]
-    rate = settings.learning_rate
-    optimiser = torch.optim.AdamW([*parameters(scorer), followed], rate, weight_decay=settings.weight_decay, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(
-        optimiser, rate, max(len(steps), FEWEST_STEPS), pct_start=WARM_UP_SHARE
-    )
-    for rows in progress(steps, "scorer"):
+    for step, rows in enumerate(progress(steps, "scorer")):
         kept = (rng.random((len(rows), context.shape[1]), np.float32) >= CONTEXT_DROPOUT) / (1 - CONTEXT_DROPOUT)
         shifts = scorer.shifts(context[rows] * torch.from_numpy(kept).float())
         shifts = shifts + torch.from_numpy(~examples.ordinary[rows])[:, None] * followed
         narrow = converted(scorer, lambda values: values.to(precision))
         logits = narrow.logits(features.index_select(0, torch.from_numpy(rows)), shifts[:, None].to(precision))
-        optimiser.zero_grad()
-        _loss(logits.float(), examples, rows).backward()
-        optimiser.step()
-        schedule.step()
+        gradients = torch.autograd.grad(_loss(logits.float(), examples, rows), optimiser.parameters)
+        pace = one_cycle(step / max(len(steps), FEWEST_STEPS))
+        optimiser.step(gradients, pace * settings.learning_rate, MOST_MOMENTUM - pace * MOMENTUM_DIP)
     log.info("trained the scorer on %d queries in %d steps", count, len(steps))
     trained = converted(scorer, lambda values: values.detach().numpy())
     trained = trained._replace(
         context=of_queries.absorbed(trained.context), first=of_candidates.absorbed(trained.first)
     )
     return Weights(trained, of_candidates.names, of_queries.names, feature_version())
+
+
+def one_cycle(done: float) -> float:
+    """The share of the largest step size: half a cosine up over the warm-up, and half a cosine down to 0."""
+    if done < WARM_UP_SHARE:
+        return FIRST_PACE + (1 - FIRST_PACE) * (1 - math.cos(math.pi * done / WARM_UP_SHARE)) / 2
+    return (1 + math.cos(math.pi * (done - WARM_UP_SHARE) / (1 - WARM_UP_SHARE))) / 2
 
 
 def _initial_scorer(candidate_features: int, query_features: int, units: int, rng: np.random.Generator) -> Scorer:
