@@ -205,6 +205,9 @@ methods:
     candidates: 2000
     # Queries to train on, if the corpus gives so many. (at least 100)
     queries: 40000
+    # Candidates that are sampled beside a training query's hidden tracks. The two together are at most 256. (at least
+    # 16, at most 256)
+    negatives: 256
     # With fewer playlists to train on, the candidates are ranked by a fixed blend. (at least 20)
     fewest_playlists: 300
     # Networks that the signal `neural` averages; 0 leaves it out. Each lacks a part of the training playlists. (at
@@ -222,6 +225,8 @@ methods:
     weight_decay: 0.05
     # Lifts the best track of each likely artist; 0 ranks by a track's own probability. (at least 0)
     artist_bonus: 0.075
+    # Lifts the tracks of a catalogue that no playlist holds yet; 0 ranks them by their probability alone. (at least 0)
+    new_release_bonus: 0.025
     # Seeds the fit. (at least 0)
     seed: 0
     # Each network of the signal `neural`, with the settings of that method.
@@ -255,6 +260,9 @@ methods:
     candidates: 2000
     # Queries to train on, if the corpus gives so many. (at least 100)
     queries: 40000
+    # Candidates that are sampled beside a training query's hidden tracks. The two together are at most 256. (at least
+    # 16, at most 256)
+    negatives: 256
     # With fewer playlists to train on, the candidates are ranked by a fixed blend. (at least 20)
     fewest_playlists: 300
     # Networks that the signal `neural` averages; 0 leaves it out. Each lacks a part of the training playlists. (at
@@ -272,6 +280,8 @@ methods:
     weight_decay: 0.05
     # Lifts the best track of each likely artist; 0 ranks by a track's own probability. (at least 0)
     artist_bonus: 0.075
+    # Lifts the tracks of a catalogue that no playlist holds yet; 0 ranks them by their probability alone. (at least 0)
+    new_release_bonus: 0.025
     # Seeds the fit. (at least 0)
     seed: 0
     # Each network of the signal `neural`, with the settings of that method.

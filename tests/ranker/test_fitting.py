@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 import pytest
+import torch
 from scipy import stats
 
 from segue.data import store
@@ -13,18 +14,20 @@ from segue.data.queries import Queries
 from segue.data.rows import Rows
 from segue.errors import InputError
 from segue.evaluation.metrics import hits, ndcg
+from segue.models.adamw import AdamW
 from segue.models.neural import Neural
 from segue.models.popularity import Popularity
 from segue.ranker.ablation import WHOLE, compared, divided, estimated_ndcg
 from segue.ranker.batch import Batch
-from segue.ranker.examples import KEPT, build_examples, priority_sample
+from segue.ranker.examples import build_examples, priority_sample
 from segue.ranker.features import Describer
 from segue.ranker.fitting import fit_network
+from segue.ranker.index import Index
 from segue.ranker.plan import plan
 from segue.ranker.ranker import Ranker
-from segue.ranker.reasons import KINDS
+from segue.ranker.reasons import KINDS, _playlist_cosines
 from segue.ranker.settings import RankerSettings
-from segue.ranker.training import train
+from segue.ranker.training import one_cycle, train
 from tests.support import corpus_of, queries_of, random_playlists, same_ranking, uri
 
 LISTS, TITLES = random_playlists(0, 440, 2500, 60)
@@ -168,6 +171,28 @@ def test_new_tracks_are_learnt_of_and_ranked():
     tracks = ranker.rank(QUERIES, 500).tracks
     assert (hits(tracks, HIDDEN) & new[tracks]).sum() > 0.3 * new[HIDDEN.ids].sum() > 0
 
+    def scores(bonus):
+        ranking = replace(ranker, artist_bonus=0, new_release_bonus=bonus).rank(QUERIES.take(np.arange(1)), 2000)
+        return {track: score for track, score in zip(ranking.tracks[0], ranking.scores[0], strict=True) if track >= 0}
+
+    plain = scores(0)
+    assert any(new[track] for track in plain)
+    assert scores(0.01) == pytest.approx({t: p + new[t] * min(2 * p, 0.01) for t, p in plain.items()}, rel=1e-5)
+
+
+def test_the_optimiser_and_its_schedule_equal_those_of_torch():
+    ours, theirs = (torch.tensor([1.0, -2.0, 3.0], requires_grad=True) for _ in range(2))
+    optimiser, reference = AdamW([ours], 0.05), torch.optim.AdamW([theirs], weight_decay=0.05)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(reference, 0.01, 1000, pct_start=0.1)
+    for step in range(1000):
+        rate, (momentum, _) = (reference.param_groups[0][key] for key in ("lr", "betas"))
+        assert one_cycle(step / 1000) == pytest.approx(rate / 0.01, abs=0.02)
+        theirs.grad = theirs.detach().cos()
+        optimiser.step([ours.detach().cos()], rate, momentum)
+        reference.step()
+        schedule.step()
+    assert ours.tolist() == pytest.approx(theirs.tolist(), abs=1e-4)
+
 
 def test_a_refresh_keeps_the_weights_and_each_tracks_vector_under_new_numbers(ranker):
     # Track 4 shares its album with 5, 6 and 7, and comes before nearly all others in the numbering.
@@ -195,6 +220,23 @@ def test_a_reason_names_the_seed_or_artist_or_title_that_leads_there():
     assert [KINDS[kind] for kind in found.kind] == ["seed", "seed", "artist", "popular", "title", "popular"]
     assert corpus.track_uris[found.seed[:3]].to_list() == [uri(0), uri(24), uri(0)]
     assert found.artist.tolist() == [*corpus.track_artists[found.seed[:3]], -1, -1, -1]
+
+
+def test_without_networks_a_reason_follows_the_shared_playlists():
+    corpus = corpus_of(LISTS[:30], TITLES[:30])
+    index, lists = Index.of(corpus, 9), corpus.playlist_tracks
+    sets = [set(lists.row(row)) for row in range(corpus.size)]
+    sets = [each | {lists.width + corpus.track_artists[track] for track in each} for each in sets]
+    seeds = Rows.of([2, 0, 1], [lists.ids[0], lists.width + corpus.track_artists[lists.ids[1]], lists.ids[40]], 10**6)
+    tracks = Rows.of([30, 1, 30], lists.ids[:61], lists.width)
+
+    def cosine(first, second):
+        together, *alone = (sum(each >= items for each in sets) for items in ({first, second}, {first}, {second}))
+        return together / np.sqrt((alone[0] + 1) * (alone[1] + 1))
+
+    for query, found in enumerate(_playlist_cosines(index, seeds, tracks)):
+        expected = [[cosine(track, seed) for seed in seeds.row(query)] for track in tracks.row(query)]
+        assert found == pytest.approx(np.array(expected))
 
 
 def test_the_plan_mixes_seed_counts_and_keeps_a_playlist_in_one_fold():
@@ -230,8 +272,9 @@ def test_with_one_query_a_playlist_the_ablations_interval_is_students():
 def test_sampling_keeps_every_hit_and_its_weights_are_unbiased():
     tracks = np.tile(np.where(np.arange(1200) < 1000, 1, -1), (200, 1))
     relevant = np.tile(np.arange(1200) % 50 == 7, (200, 1))
-    kept, weights = priority_sample(tracks, relevant & (tracks >= 0), 1 - np.random.default_rng(0).random(tracks.shape))
-    assert kept.shape == (200, KEPT)
+    draws = 1 - np.random.default_rng(0).random(tracks.shape)
+    kept, weights = priority_sample(tracks, relevant & (tracks >= 0), draws, 256)
+    assert kept.shape == (200, 256)
     assert (np.take_along_axis(relevant, kept, 1) * weights).sum(axis=1).tolist() == [20] * 200
     assert weights.sum(axis=1).mean() == pytest.approx(1000, rel=0.02)
 

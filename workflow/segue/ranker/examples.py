@@ -22,8 +22,8 @@ from segue.ranker.features import Describer, Tables
 from segue.ranker.scorer import stacked
 from segue.ranker.settings import RankerSettings
 
-# Candidates that are kept of each query.
-KEPT = 256
+# Each query keeps room for `negatives` candidates beside the hidden tracks of this share of the queries, up to a limit.
+ROOMY_SHARE, MOST_KEPT = 0.9, 256
 # A candidate's priority is 1 / (its place + this), and a hidden track's is so high that it is always kept.
 PLACE_OFFSET, HIDDEN_PRIORITY = 100, 1e6
 # Where the corpus has a catalogue, this share of the tracks plays the part of new ones in each fold.
@@ -32,7 +32,7 @@ UNRELEASED_SHARE = 0.1
 
 @dataclass(frozen=True)
 class Examples:
-    """Queries by KEPT candidates: the hidden ones, and a sample of the rest that each stand for `weights` of them.
+    """Queries by kept candidates: the hidden ones, and a sample of the rest that each stand for `weights` of them.
 
     The last axis of `features` has the `candidate_features`, and that of `context` the `query_features`.
     """
@@ -77,11 +77,13 @@ def build_examples(
         describer = Describer.of(rest, settings, networks[fold["network"][0] :][:1], tables)
         return describer, _as_users_ask(queries, answers.masks, corpus, rng), answers
 
+    hidden = corpus.sequences.lengths[masks["playlist"].to_numpy()] - masks["seeds"].to_numpy()
+    size = min(settings.negatives + int(np.quantile(hidden, ROOMY_SHARE)), MOST_KEPT)
     parts, folds = [], masks.sort("fold", maintain_order=True).partition_by("fold")
     # Indexing keeps to one thread, so it runs ahead of the describing.
     with ThreadPoolExecutor(1) as indexer:
         for prepared in progress(indexer.map(prepare, folds), "examples", len(folds)):
-            parts += _describe_fold(*prepared, settings.seed)
+            parts += _describe_fold(*prepared, size, settings.seed)
     return Examples.concat(parts)
 
 
@@ -106,27 +108,29 @@ def _as_users_ask(queries: Queries, masks: pl.DataFrame, corpus: Corpus, rng: np
     return Queries.of(facts, seeds._replace(ids=np.where(unknown, -1, seeds.ids)), queries.positions, corpus, artists)
 
 
-def _describe_fold(describer: Describer, queries: Queries, answers: Answers, seed: int) -> list[Examples]:
+def _describe_fold(describer: Describer, queries: Queries, answers: Answers, size: int, seed: int) -> list[Examples]:
     # Each query reads one stream of draws from its own place, so that batches and threads change nothing.
     draws = 1 - np.random.default_rng(seed).random(len(queries) + describer.candidates)
 
     def describe(start: int, stop: int) -> Examples:
         rows = np.arange(start, stop)
         own_draws = draws[rows[:, None] + np.arange(describer.candidates)]
-        return _examples(describer, queries.take(rows), answers.hidden.take(rows), answers.masks[rows], own_draws)
+        return _examples(describer, queries.take(rows), answers.hidden.take(rows), answers.masks[rows], own_draws, size)
 
-    return in_batches(describe, len(queries), BATCH, "examples") if len(queries) else []
+    return in_batches(describe, len(queries), BATCH, None) if len(queries) else []
 
 
-def _examples(describer: Describer, queries: Queries, hidden: Rows, masks: pl.DataFrame, draws: Floats) -> Examples:
+def _examples(
+    describer: Describer, queries: Queries, hidden: Rows, masks: pl.DataFrame, draws: Floats, size: int
+) -> Examples:
     search, offers, candidates = describer.search(queries)
     ranked = Ranking.of_rows(candidates, describer.candidates)
-    kept, weights = priority_sample(ranked.tracks, hits(ranked.tracks, hidden), draws)
+    kept, weights = priority_sample(ranked.tracks, hits(ranked.tracks, hidden), draws, size)
     sample = Ranking(np.take_along_axis(ranked.tracks, kept, 1), np.take_along_axis(ranked.scores, kept, 1))
     described = describer.features(Batch.around(search, offers, sample.rows(candidates.width)))
 
     names, held = list(described.candidates), sample.tracks >= 0
-    features = np.zeros((len(queries), KEPT, len(names)), np.float16)
+    features = np.zeros((len(queries), size, len(names)), np.float16)
     features[held] = stacked(described.candidates, names, int(held.sum())).T
     artists = describer.index.artists
     credited = held & (artists.of_track[sample.tracks] != artists.none)
@@ -144,15 +148,15 @@ def _examples(describer: Describer, queries: Queries, hidden: Rows, masks: pl.Da
     )
 
 
-def priority_sample(tracks: Ints, relevant: Flags, draws: Floats) -> tuple[Ints, Floats]:
-    """The places of KEPT of each query's tracks, and weights under which their sums estimate those over all.
+def priority_sample(tracks: Ints, relevant: Flags, draws: Floats, size: int) -> tuple[Ints, Floats]:
+    """The places of `size` of each query's tracks, and weights under which their sums estimate those over all.
 
     This is priority sampling (Duffield, Lund and Thorup), with uniform `draws`.
     """
     priorities = np.where(relevant, HIDDEN_PRIORITY, (tracks >= 0) / (np.arange(tracks.shape[1]) + PLACE_OFFSET))
     keys = priorities / draws
-    order = np.argpartition(-keys, KEPT, axis=1)
-    kept, threshold = np.sort(order[:, :KEPT]), np.take_along_axis(keys, order[:, [KEPT]], 1)
+    order = np.argpartition(-keys, size, axis=1)
+    kept, threshold = np.sort(order[:, :size]), np.take_along_axis(keys, order[:, [size]], 1)
     priorities = np.take_along_axis(priorities, kept, 1)
     weights = np.maximum(1, threshold / np.maximum(priorities, 1e-9))
     return kept, np.where(priorities > 0, weights, 0).astype(np.float32)

@@ -3,20 +3,19 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-import numpy as np
 import polars as pl
 
 from segue.data.corpus import Corpus
 from segue.data.queries import Queries
 from segue.data.rows import Rows
-from segue.models.kernel import top_product
 from segue.models.neural import Neural
 from segue.ranker.batch import Batch, Features
 from segue.ranker.index import Index
-from segue.ranker.search import Search
+from segue.ranker.search import Search, best_of
 from segue.ranker.settings import RankerSettings
 from segue.ranker.signal import Material, Signal
 from segue.ranker.signals import SIGNALS
+from segue.ranker.signals.new_releases import NEW_SHARE
 
 Tables = Mapping[str, pl.DataFrame]
 Offers = dict[type, Rows]
@@ -38,7 +37,9 @@ class Describer:
         names = [name for name in settings.signals if name != "neural" or networks]
         names += [name for name in settings.outside_data if name in tables]
         signals = {name: SIGNALS[name].fit(material) for name in names}
-        return Describer(material.index, signals, settings.neighbours, settings.candidates)
+        # New releases come on top of the other candidates, and displace none.
+        candidates = round(settings.candidates / (1 - NEW_SHARE * corpus.new_tracks.any()))
+        return Describer(material.index, signals, settings.neighbours, candidates)
 
     def search(self, queries: Queries) -> tuple[Search, Offers, Rows]:
         """The search, each signal's offer, and the candidates: the tracks with the largest sums of offers."""
@@ -46,8 +47,6 @@ class Describer:
         offers = {type(signal): signal.offer(search, self.candidates) for signal in self.signals.values()}
         made = {kind: offer for kind, offer in offers.items() if offer is not None}
         offered = Rows.joined(list(made.values()) or [search.support])
-        if queries.allowed is not None:
-            offered = offered.keep(queries.allowed[offered.ids])
         return search, made, best_of(offered, self.candidates, queries)
 
     def features(self, batch: Batch) -> Features:
@@ -56,9 +55,3 @@ class Describer:
         for name, signal in self.signals.items():
             whole |= signal.describe(batch).prefixed(f"{name}.")
         return whole
-
-
-def best_of(tracks: Rows, n: int, queries: Queries) -> Rows:
-    """The n tracks of each row with the largest sums of weights, best first, without the query's seeds."""
-    each_row = Rows.of(np.ones(tracks.height, np.int64), np.arange(tracks.height), tracks.height)
-    return top_product(each_row, tracks, n, exclude=queries.seeds)

@@ -12,27 +12,32 @@ from segue.data.ranking import Ranking
 from segue.data.rows import Floats, Rows
 from segue.models.neural import Neural
 from segue.ranker.batch import BATCH, Batch
-from segue.ranker.features import Describer, Tables, best_of
+from segue.ranker.features import Describer, Tables
 from segue.ranker.fitting import Learnt, fit_network, learn
 from segue.ranker.plan import too_few
 from segue.ranker.reasons import Reasons, reasons
+from segue.ranker.search import best_of
 from segue.ranker.settings import RankerSettings
 from segue.ranker.signals.neural import NeuralSignal
 
 # The artist bonus fades for tracks that are less likely than this.
 LIKELY = 0.05
+# The bonus for a new release is at most so many times its probability.
+NEW_GAIN = 2
 
 
 @dataclass(frozen=True)
 class Ranker:
     """A track scores its probability of being hidden. An artist's best also gets `artist_bonus` times the artist's.
 
+    A new release gets up to `new_release_bonus` more, since a track that is never shown is never played.
     Without weights, a track scores the sum of the signals' offers, which is a fixed blend.
     """
 
     describer: Describer
     learnt: Learnt
     artist_bonus: float
+    new_release_bonus: float
 
     Settings = RankerSettings
 
@@ -50,7 +55,8 @@ class Ranker:
         # A corpus too small to have networks has no use for weights that expect them.
         if learnt.weights and settings.network_count and not networks:
             learnt = Learnt(None, 0, too_few(corpus, settings))
-        return Ranker(Describer.of(corpus, settings, networks, tables), learnt, settings.artist_bonus)
+        describer = Describer.of(corpus, settings, networks, tables)
+        return Ranker(describer, learnt, settings.artist_bonus, settings.new_release_bonus)
 
     @property
     def networks(self) -> list[Neural]:
@@ -80,6 +86,8 @@ class Ranker:
         batch = Batch.around(search, offers, candidates)
         track, artist = self.learnt.weights.probabilities(self.describer.features(batch), candidates)
         bonuses = self.artist_bonus * _leads_artist(batch, track) * artist * np.minimum(1, track / LIKELY)
+        is_new = self.describer.index.counts[candidates.ids] == 0
+        bonuses += is_new * np.minimum(NEW_GAIN * track, self.new_release_bonus)
         return candidates.weighted(track + bonuses)
 
 

@@ -70,6 +70,14 @@ class Search:
         return support.weighted(support.weights / (best.sums(best.weights) + 1e-30).repeat(support.lengths))
 
 
+def best_of(tracks: Rows, n: int, queries: Queries) -> Rows:
+    """The n allowed tracks of each row with the largest sums of weights, best first, without the query's seeds."""
+    if queries.allowed is not None:
+        tracks = tracks.keep(queries.allowed[tracks.ids])
+    each_row = Rows.of(np.ones(tracks.height, np.int64), np.arange(tracks.height), tracks.height)
+    return top_product(each_row, tracks, n, exclude=queries.seeds)
+
+
 def _query_vectors(index: Index, seeds: Seeds, trigrams: Rows) -> Rows:
     tracks, artists = seeds.tracks.rows, seeds.artists.rows
     by_artists = index.by_artists.query_vectors(artists, np.sqrt(seeds.artists.weights["count"]))

@@ -29,6 +29,8 @@ class RankerSettings(BaseSettings):
     """Tracks that are scored for each query."""
     queries: Annotated[int, Field(ge=100)] = 40000
     """Queries to train on, if the corpus gives so many."""
+    negatives: Annotated[int, Field(ge=16, le=256)] = 256
+    """Candidates that are sampled beside a training query's hidden tracks. The two together are at most 256."""
     fewest_playlists: Annotated[int, Field(ge=20)] = 300
     """With fewer playlists to train on, the candidates are ranked by a fixed blend."""
     networks: Whole = 2
@@ -45,6 +47,8 @@ class RankerSettings(BaseSettings):
     """AdamW's weight decay."""
     artist_bonus: Amount = 0.075
     """Lifts the best track of each likely artist; 0 ranks by a track's own probability."""
+    new_release_bonus: Amount = 0.025
+    """Lifts the tracks of a catalogue that no playlist holds yet; 0 ranks them by their probability alone."""
     seed: Whole = 0
     """Seeds the fit."""
     neural: Neural.Settings = Neural.Settings()

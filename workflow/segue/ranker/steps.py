@@ -10,6 +10,7 @@ from segue.data.samples import LOCAL, SMALL
 from segue.methods import Method
 
 NETWORK_KEYS = ("neural", "networks", "queries", "fewest_playlists", "most_followers", "seed")
+RANKING_KEYS = ("artist_bonus", "new_release_bonus")
 # The local corpus holds no playlist of any sample, so its weights leak nothing into the small corpus's test.
 TRAINED_ON = {SMALL: LOCAL}
 
@@ -22,9 +23,8 @@ class Steps:
     def settings(self, method: str, step: str) -> dict[str, Any]:
         """Those that shape the step: "network" or "weights"."""
         settings = self.methods[method].settings
-        return {
-            key: settings[key] for key in (NETWORK_KEYS if step == "network" else settings) if key != "artist_bonus"
-        }
+        keys = NETWORK_KEYS if step == "network" else settings
+        return {key: settings[key] for key in keys if key not in RANKING_KEYS}
 
     def networks(self, corpus: str, method: str) -> list[Path]:
         settings, owner = self.methods[method].settings, self._first_alike(method, "network")

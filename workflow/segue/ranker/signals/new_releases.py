@@ -13,10 +13,12 @@ from segue.data.rows import Flags, Rows
 from segue.ranker.batch import Batch, Features
 from segue.ranker.index import Groups
 from segue.ranker.loops import expanded
-from segue.ranker.search import Search
+from segue.ranker.search import Search, best_of
 from segue.ranker.signal import Material, Signal
 
 TRACKS_PER_GROUP = 20
+# At most this share of the candidates are new.
+NEW_SHARE = 0.25
 # The weights of the square root of a seed artist's or album's prominence, and of an artist's relative support.
 SEED_OFFER, SUPPORT_OFFER = 0.3, 0.1
 
@@ -48,7 +50,8 @@ class NewReleases(Signal):
             (albums.rows.weighted(SEED_OFFER * np.sqrt(albums.prominence())), self.by_album),
             (supported.weighted(SUPPORT_OFFER * supported.weights), self.by_artist),
         ]
-        return Rows.joined([expanded(weighted, tracks, TRACKS_PER_GROUP) for weighted, tracks in groups])
+        offered = Rows.joined([expanded(weighted, tracks, TRACKS_PER_GROUP) for weighted, tracks in groups])
+        return best_of(offered, int(most * NEW_SHARE), search.queries)
 
     def describe(self, batch: Batch) -> Features:
         tracks, index = batch.candidates.ids, batch.index
