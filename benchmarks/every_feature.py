@@ -1,4 +1,4 @@
-"""Every feature through the workflow, the command line and the page, on fresh synthetic data of each size.
+"""Every feature through the workflow, the library, the commands and the API, on fresh synthetic data of each size.
 
 python -m benchmarks.every_feature FOLDER [--playlists N ...] [--configfile FILE ...]
 
@@ -20,6 +20,8 @@ ROOT = Path(__file__).parent.parent
 # The demo, to which the generator was fitted, has seed 0.
 SEED = 7
 MEMORY_MB = 16_000
+# So many of the corpus's playlists are enough to time the recommendations for all.
+RECOMMENDED = 50_000
 INPUTS = {
     "playlists": "mpd.zip",
     "challenge": "challenge_set.json",
@@ -94,6 +96,10 @@ def main():
         finish(start("benchmarks.generate", folder, "--playlists", size, "--challenge", challenge, "--seed", SEED))
         time_targets(folder, options.configfile)
         finish(start("benchmarks.interfaces", folder / "results"))
+        finish(start("benchmarks.recommending", folder / "results", "--playlists", min(size, RECOMMENDED)))
+        queries = ["--queries", min(size // 10, 2000)]
+        finish(start("benchmarks.refresh", folder / "results", folder / "nightly", *queries, "--no-rebuild"))
+        finish(start("benchmarks.library", folder / "nightly"))
 
 
 if __name__ == "__main__":
