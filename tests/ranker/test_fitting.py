@@ -77,6 +77,8 @@ def test_too_small_a_corpus_gets_a_fixed_blend_and_says_so(caplog):
     assert ranker.learnt.weights is None
     assert "fixed blend" in caplog.text
     assert score(ranker) > 2 * score(Popularity.fit(CORPUS))
+    trainable = SETTINGS.model_copy(update={"networks": 0, "queries": 100})
+    assert ranker.refreshed(CORPUS, CORPUS, trainable, {}).learnt.weights is not None
 
 
 def test_lists_hold_no_seed_repeat_or_cold_track(ranker):

@@ -5,10 +5,10 @@ from datetime import UTC, datetime
 import polars as pl
 import pytest
 
-from segue.app.cells import as_text
 from segue.errors import InputError
 from segue.sources.exports import read_export
 from segue.sources.matching import Matcher
+from segue.spreadsheets import as_text
 from tests.sources.reading import corpus_from, lists, written
 
 TWO = {"x": ["a", "b"], "x (#2)": ["c", "d"]}

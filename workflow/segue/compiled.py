@@ -66,10 +66,7 @@ def thread_count() -> int:
 
 
 def in_batches(work: Callable[[int, int], Result], count: int, largest: int, what: str | None) -> list[Result]:
-    """Call `work(start, stop)` over `range(count)` on all threads, each with BLAS on one. Results keep their order.
-
-    `what` names the progress bar. A part of some longer work has none.
-    """
+    """Call `work(start, stop)` over `range(count)` on all threads, each with BLAS on one. Results keep their order."""
     # Work that is on one of the job's threads already starts no more.
     if threading.current_thread().name.startswith(WORKER):
         return [work(start, min(start + largest, count)) for start in range(0, max(count, 1), largest)]
@@ -80,7 +77,7 @@ def in_batches(work: Callable[[int, int], Result], count: int, largest: int, wha
             return [work(0, count)]
         with ThreadPoolExecutor(thread_count(), WORKER) as pool:
             results = pool.map(lambda start: work(start, min(start + size, count)), starts)
-            return list(progress(results, what, len(starts)) if what else results)
+            return list(progress(results, what, len(starts)))
 
 
 def side_by_side(work: Callable[[Task], Result], tasks: Sequence[Task]) -> list[Result]:

@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 import polars as pl
-from tqdm import tqdm
 
 from segue.answering import answer, combined
 from segue.contract import fit_model, make_hybrid
@@ -25,6 +24,7 @@ from segue.evaluation.tables import score_sample
 from segue.hybrids.tuning import tune
 from segue.methods import REGISTRY, Method, available, declared
 from segue.models.popularity import Popularity
+from segue.progress import progress
 from segue.settings import checked
 from segue.sources.reading import read_corpus
 from segue.sources.tables.settings import ReadSettings
@@ -132,7 +132,7 @@ def rankings(
         effort = (method.settings["evaluations"], method.settings["caution"])
         return tune(queries, answers.hidden, parts, by_title, *effort, measure)[0]
 
-    return {name: ranking(name, REPORTED) for name in tqdm(names, "evaluating", unit="method", delay=5)}
+    return {name: ranking(name, REPORTED) for name in progress(names, "evaluating")}
 
 
 def _named(

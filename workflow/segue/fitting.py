@@ -5,13 +5,13 @@ from pathlib import Path
 from typing import Any
 
 import polars as pl
-from tqdm import tqdm
 
 from segue.contract import fit_model, make_hybrid
 from segue.data.corpus import Corpus
 from segue.errors import InputError
 from segue.methods import TUNED_KINDS, Method, available, configured, method_named, with_parts
 from segue.models.popularity import Popularity
+from segue.progress import progress
 from segue.recommender import Recommender
 from segue.recommending.rules import checked_count
 from segue.sources.reading import read_corpus
@@ -62,7 +62,7 @@ def fit(
     meanings = Meanings.fit(corpus, encoder, limit) if encoder else None
     stored = {
         part: _made(each, corpus, tables)
-        for part, each in tqdm(needed.items(), "fitting", unit="method", delay=5, disable=len(needed) == 1)
+        for part, each in progress(needed.items(), "fitting" if len(needed) > 1 else None)
     }
     columns = {key: header for key, header in ReadSettings.of(reading).columns if header}
     used = {part: each.settings for part, each in needed.items()}

@@ -10,5 +10,6 @@ Step = TypeVar("Step")
 QUIET_SECONDS = 10
 
 
-def progress(steps: Iterable[Step], what: str, total: int | None = None) -> Iterable[Step]:
-    return tqdm(steps, what, total, delay=QUIET_SECONDS, mininterval=QUIET_SECONDS)
+def progress(steps: Iterable[Step], what: str | None, total: int | None = None) -> Iterable[Step]:
+    """Without a name there is no bar, as for a part of some longer work."""
+    return tqdm(steps, what, total, disable=what is None, delay=QUIET_SECONDS, mininterval=QUIET_SECONDS)

@@ -8,7 +8,7 @@ import unicodedata
 import polars as pl
 
 from segue.app.advisor import Answer
-from segue.app.cells import as_text
+from segue.spreadsheets import as_text
 
 # Control characters, line separators, and the marks that reverse the text after them.
 UNPRINTABLE = "[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]"

@@ -3,9 +3,9 @@
 import msgspec
 import polars as pl
 
-from segue.app.cells import as_text
 from segue.errors import InputError
 from segue.sources.exports import MOST_TRACKS
+from segue.spreadsheets import as_text
 
 HEADERS = ["Track URI", "Track Name", "Artist Name(s)", "Album Name", "Playlist Name"]
 

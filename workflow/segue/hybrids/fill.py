@@ -8,6 +8,9 @@ from segue.data.ranking import Ranking
 from segue.data.rows import Floats, Ints
 from segue.models.popularity import Popularity
 
+# Below 1, so that even the most popular filler scores less than the method's last track.
+FILLER_RANGE = 0.99
+
 
 def filled(ranking: Ranking, queries: Queries, popularity: Popularity) -> Ranking:
     """Filled tracks score below the list's lowest, in proportion to their popularity."""
@@ -21,7 +24,7 @@ def filled(ranking: Ranking, queries: Queries, popularity: Popularity) -> Rankin
 @compiled
 def score_below(lowest: float, popularity: float) -> float:
     """`popularity` is a share of the most popular filler's."""
-    return lowest - max(abs(lowest), 1e-9) * (1 - 0.99 * popularity)
+    return lowest - max(abs(lowest), 1e-9) * (1 - FILLER_RANGE * popularity)
 
 
 @compiled

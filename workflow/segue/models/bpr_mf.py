@@ -1,13 +1,13 @@
 """BPR: matrix factorisation by Bayesian personalised ranking (section 3.1.3)."""
 
 import numpy as np
-from tqdm import tqdm
 
 from segue.compiled import compiled, dot, prefetch
 from segue.data.corpus import Corpus
 from segue.data.rows import Floats, Ints, Rows
 from segue.models.factors import Factors
 from segue.models.seed_mean import SeedMean
+from segue.progress import progress
 from segue.settings import BaseSettings, Count, Positive, Whole
 
 AHEAD = 4
@@ -36,7 +36,7 @@ class BprMF:
         tracks[corpus.track_counts == 0] = 0
         biases, rivals = np.zeros(sets.width, np.float32), rng.permutation(sets.ids)
         # One thread: on more, updates race and no two fits agree.
-        for _ in tqdm(range(settings.iterations), "BPR", delay=10, mininterval=10):
+        for _ in progress(range(settings.iterations), "BPR"):
             order = rng.permutation(sets.height)
             descend(sets, order, rivals, playlists, tracks, biases, settings.learning_rate, settings.regularisation)
         return SeedMean(Factors.of(tracks), corpus.idf)

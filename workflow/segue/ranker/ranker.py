@@ -64,7 +64,12 @@ class Ranker:
         return signal.networks if isinstance(signal, NeuralSignal) else []
 
     def refreshed(self, old_corpus: Corpus, corpus: Corpus, settings: RankerSettings, tables: Tables) -> "Ranker":
-        """The same weights over another corpus's index. The networks' vectors follow their tracks' ids."""
+        """The same weights over another corpus's index. The networks' vectors follow their tracks' ids.
+
+        A fixed blend has nothing to keep, and is trained once the corpus is large enough.
+        """
+        if self.learnt.weights is None:
+            return Ranker.fit(corpus, settings, tables)
         networks = side_by_side(lambda network: network.refreshed(old_corpus, corpus), self.networks)
         return Ranker.of(corpus, settings, self.learnt, networks, tables)
 

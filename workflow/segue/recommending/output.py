@@ -8,9 +8,9 @@ from typing import BinaryIO
 import polars as pl
 import pyarrow.parquet as pq
 
-from segue.app.cells import as_text
 from segue.data.ids import HEX_MARK
 from segue.errors import InputError
+from segue.spreadsheets import as_text
 
 SUFFIXES = (".parquet", ".csv")
 ROWS_AT_A_TIME = 250_000

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
-from tqdm import tqdm
+from segue.progress import progress
 
 from segue.data.rows import Floats, Ints
 from segue.data.vectors import unit
@@ -65,7 +65,7 @@ class Encoder:
         tokens = [each.ids for each in self._tokenizer.encode_batch(texts.to_list())]
         order = np.argsort(list(map(len, tokens)), kind="stable")
         batches = np.split(order, range(BATCH, len(order), BATCH))
-        shown = tqdm(batches, "encoding titles", unit="batch", delay=5, mininterval=5, disable=len(texts) < BATCH)
+        shown = progress(batches, "encoding titles") < BATCH)
         vectors = np.concatenate([self._vectors([tokens[row] for row in rows]) for rows in shown])
         return unit(vectors[np.argsort(order)])
 

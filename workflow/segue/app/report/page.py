@@ -9,7 +9,6 @@ import jinja2
 import polars as pl
 import yaml
 
-from segue.app.cells import as_text
 from segue.app.report import accuracy, costs, examples, figures, map_areas, provenance, published, wording
 from segue.app.report.results import HYBRID, MAIN, Results
 from segue.data.masking import CATEGORIES
@@ -19,6 +18,7 @@ from segue.data.samples import CHALLENGE, REPORTED, SMALL, TUNING
 from segue.evaluation.protocols.splitting import WHY_EMPTY
 from segue.evaluation.settings import AT_CUTOFF
 from segue.evaluation.tables import TOP, write_csv
+from segue.spreadsheets import as_text
 
 
 @dataclass(frozen=True)

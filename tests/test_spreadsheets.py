@@ -1,7 +1,7 @@
 import polars as pl
 import pytest
 
-from segue.app.cells import as_text
+from segue.spreadsheets import as_text
 
 
 @pytest.mark.parametrize("name", ["=1+1", "+44", "-M-", "@home", "  =SUM(A1)", "\tTab", "\rReturn", "=$1\n=2"])
