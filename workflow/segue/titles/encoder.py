@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
-from segue.progress import progress
 
 from segue.data.rows import Floats, Ints
 from segue.data.vectors import unit
 from segue.errors import InputError
+from segue.progress import progress
 
 # The networks that are built from a stored encoder. All are text encoders that transformers itself implements.
 ARCHITECTURES = ("bert", "distilbert", "mpnet", "roberta", "xlm-roberta")
@@ -65,7 +65,7 @@ class Encoder:
         tokens = [each.ids for each in self._tokenizer.encode_batch(texts.to_list())]
         order = np.argsort(list(map(len, tokens)), kind="stable")
         batches = np.split(order, range(BATCH, len(order), BATCH))
-        shown = progress(batches, "encoding titles") < BATCH)
+        shown = progress(batches, "encoding titles" if len(batches) > 1 else None)
         vectors = np.concatenate([self._vectors([tokens[row] for row in rows]) for rows in shown])
         return unit(vectors[np.argsort(order)])
 
