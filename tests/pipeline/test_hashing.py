@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from segue import hashing
+from segue import hashing, outlines
 from tests.support import ROOT
 
 FILES = {
@@ -70,3 +70,16 @@ def test_each_processor_has_its_own_kernels_and_none_needs_a_cache(tmp_path):
     # Not even root can make a folder inside a file.
     run_kernel(tmp_path, "new", tmp_path / "kernel.py/cache")
     assert len(list(tmp_path.rglob("*.nbi"))) == 2
+
+
+def test_an_outline_is_the_same_from_a_full_a_damaged_and_an_unwritable_cache(tmp_path, monkeypatch):
+    source = b"import a.b\nfrom ..c import d, e\nfrom . import f\n"
+    monkeypatch.setattr(outlines, "FOLDER", tmp_path)
+    tree, imports = outlines.outline(source)
+    assert imports == [("a.b", 0), ("c.d", 2), ("c.e", 2), ("f", 1)]
+    (kept,) = tmp_path.iterdir()
+    assert outlines.outline(source) == (tree, list(map(list, imports)))
+    kept.write_bytes(kept.read_bytes()[:-3])
+    assert outlines.outline(source) == (tree, imports)
+    monkeypatch.setattr(outlines, "FOLDER", kept / "below a file")
+    assert outlines.outline(source) == (tree, imports)

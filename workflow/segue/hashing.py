@@ -1,6 +1,5 @@
 """Hashes of code and files that change only when a result could."""
 
-import ast
 import hashlib
 import json
 import sys
@@ -9,10 +8,12 @@ from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
+from segue.outlines import outline
+
 PACKAGE = Path(__file__).parent
 # These run jobs, report on them or only hand on names, and shape no result.
 PLUMBING_MODULES = (
-    *("__init__", "errors", "hashing", "writable"),
+    *("__init__", "errors", "hashing", "outlines", "writable"),
     *("data/layout", "data/mending", "data/served", "pipeline/__init__", "pipeline/job"),
 )
 PLUMBING = {PACKAGE / f"{name}.py" for name in PLUMBING_MODULES}
@@ -80,26 +81,16 @@ def code_hash(files: Iterable[Path]) -> str:
 @cache
 def _read_code(file: Path) -> tuple[str, list[Path]]:
     try:
-        tree = ast.parse(file.read_bytes())
+        tree, imports = outline(file.read_bytes())
     except SyntaxError:
         return file_checksum(file), []  # The job that imports it says what is wrong.
-    imported = list[Path]()
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Import | ast.ImportFrom):
-            imported += _imported_files(node, file)
-        elif isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef):
-            node.body = [statement for statement in node.body if not _is_docstring(statement)]
-    return digest(ast.dump(tree)), imported
+    return tree, [found for module, level in imports for found in _imported_files(module, level, file)]
 
 
-def _imported_files(statement: ast.Import | ast.ImportFrom, importer: Path) -> list[Path]:
-    modules = [alias.name for alias in statement.names]
-    if isinstance(statement, ast.ImportFrom):
-        modules = [f"{statement.module}.{name}" if statement.module else name for name in modules]
-        if statement.level:
-            package = importer.parents[statement.level - 1]
-            return [file for module in modules for file in _files_below(package, module.split("."))]
-    return [file for module in modules if _is_followed(module, importer) for file in module_files(module)]
+def _imported_files(module: str, level: int, importer: Path) -> list[Path]:
+    if level:
+        return _files_below(importer.parents[level - 1], module.split("."))
+    return module_files(module) if _is_followed(module, importer) else []
 
 
 def _is_followed(module: str, importer: Path) -> bool:
@@ -110,7 +101,3 @@ def _is_followed(module: str, importer: Path) -> bool:
     if importer.is_relative_to(PACKAGE):
         return False
     return top in importer.parent.parts or all(INSTALLED.isdisjoint(file.parts) for file in module_files(module))
-
-
-def _is_docstring(statement: ast.stmt) -> bool:
-    return isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)

@@ -10,7 +10,7 @@ from functools import cache, reduce
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, Field, create_model
+from pydantic import BaseModel, ConfigDict, Field, create_model
 
 from segue.settings import NAMES_PARTS, PARTS, BaseSettings
 
@@ -27,6 +27,11 @@ LIMITS = {
     "maxItems": "max_length",
     "pattern": "pattern",
 }
+
+
+class Remade(BaseSettings):
+    # These classes have no source, and pydantic would search the whole stack for it.
+    model_config = ConfigDict(use_attribute_docstrings=False)
 
 
 @cache
@@ -46,7 +51,7 @@ def _settings_class(schema: dict[str, Any], shared: dict[str, Any]) -> type[Base
         key: (_annotation(field, shared), Field(field.get("default", ...), validate_default=True))
         for key, field in schema["properties"].items()
     }
-    return create_model("Settings", __base__=BaseSettings, **fields)
+    return create_model("Settings", __base__=Remade, **fields)
 
 
 def _annotation(schema: dict[str, Any], shared: dict[str, Any]) -> Any:
