@@ -11,7 +11,7 @@ INSTALL = .venv/bin/pip install --quiet --disable-pip-version-check --constraint
 CHECK_PYTHON = import sys; (3, 11) <= sys.version_info < (3, 14) or sys.exit("segue needs Python 3.11, 3.12 or 3.13, \
 	and $(PYTHON) is %d.%d. Name another, as in: make run PYTHON=python3.13" % sys.version_info[:2])
 
-.PHONY: run test test-cluster bench lint config
+.PHONY: run test test-long test-cluster bench lint config
 
 run: .venv/installed
 	@segue run --cores $(CORES)
@@ -19,7 +19,10 @@ run: .venv/installed
 	@echo 'To have the segue command in this shell, first run: . .venv/bin/activate'
 
 test: lint
-	pytest -n 2 --dist loadfile
+	pytest -n 2 --dist loadfile -m 'not long'
+
+test-long: .venv/installed
+	pytest -n 2 --dist loadfile -m long
 
 # As root: starts a Slurm of its own, on loopback.
 test-cluster: .venv/installed

@@ -29,6 +29,8 @@ SMALL = {
     "dimensions": 8,
     "neural": {"dimensions": 8, "epochs": 2},
     "queries": 100,
+    "candidates": 500,
+    "negatives": 16,
     "fewest_playlists": 20,
 }
 

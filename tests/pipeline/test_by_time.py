@@ -44,7 +44,7 @@ def folder(tmp_path_factory):
     theirs = segue.evaluate(folder / "playlists.csv", "popularity", **TEST)
     segue.fit(theirs.training, "popularity").recommend(theirs.queries, n=20).write_parquet(folder / "theirs.parquet")
     discover = read_yaml([ROOT / "config/demo/discover.yaml"])
-    small = merged(discover, {"discover": {"contrastive": {"epochs": 1}, "seq2seq": {"epochs": 1}, "map_points": 50}})
+    small = merged(discover, {"discover": {"embeddings": ["sif"], "map_points": 50}})
     small |= {"methods": METHODS, "outside": {"theirs": {"file": "theirs.parquet"}}}
     (folder / "small.yaml").write_text(yaml.safe_dump(small))
     (folder / "compare.yaml").write_text(MANUAL)

@@ -2,6 +2,7 @@ import json
 import re
 
 import polars as pl
+import pytest
 
 from segue.embeddings import similar
 from tests.support import planned, snakemake
@@ -18,6 +19,7 @@ def table(folder):
     return ["--config", "playlists=lists.csv", "results=out"]
 
 
+@pytest.mark.long
 def test_a_bare_little_corpus_runs_and_says_what_it_lacks(tmp_path):
     config = table(tmp_path)
     printed = snakemake(tmp_path, *config, TINY % "", "--", "discover")

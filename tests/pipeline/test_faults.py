@@ -151,6 +151,7 @@ def records(results):
     return {file: file.stat().st_mtime_ns for file in results.glob("jobs/**/*.json") if file.stat().st_size}
 
 
+@pytest.mark.long
 def test_one_command_finishes_after_every_fault_and_redoes_nothing(folder):
     results, damaged = folder / "my results", folder / "../the data/slices/mpd.slice.777000-777999.json"
     whole, status = damaged.read_bytes(), damaged.stat()
@@ -183,6 +184,7 @@ def test_one_command_finishes_after_every_fault_and_redoes_nothing(folder):
     assert not list(results.rglob("*.partial"))
 
 
+@pytest.mark.long
 def test_an_output_that_lost_bytes_is_built_again_but_resources_change_nothing(folder):
     cluster = ["cluster={partition: other, account: lab}", "threads=3"]
     assert not planned(folder, "--set-resources", "fit_model:mem_mb=5", "--config", *cluster, *arguments("out")[1:])

@@ -37,8 +37,8 @@ def test_a_parquet_folder_is_read_checksummed_and_read_again_when_a_file_changes
     table = pl.DataFrame({"playlist_id": [1, 1, 2, 2], "track_id": list("abbc"), "day": [1, 1, 2, 2]})
     table.write_parquet(tmp_path / "table", partition_by="day")
     arguments = ["--config", "playlists=table", "results=out", "--", "out/report/checksums.parquet"]
-    snakemake(tmp_path, *arguments)
+    assert "(2 Parquet files)" in snakemake(tmp_path, *arguments)
     assert pl.read_parquet(tmp_path / "out/report/checksums.parquet")["files"].to_list() == [2]
     assert not planned(tmp_path, *arguments)
-    next((tmp_path / "table/day=2").iterdir()).unlink()
+    table[1:].drop("day").write_parquet(next((tmp_path / "table/day=2").iterdir()))
     assert "ingest_table" in planned(tmp_path, *arguments)

@@ -71,6 +71,7 @@ def test_each_job_leaves_a_log_and_a_benchmark(project):
     assert jobs(project.folder / "out/logs") == jobs(project.folder / "out/benchmarks") >= expected
 
 
+@pytest.mark.long
 def test_one_core_and_more_shards_give_the_same_submission(project):
     project.run("shards=2", "slices_per_batch=100", results="again", cores=1)
     first, second = ((project.folder / name / "submissions/switch.csv.gz").read_bytes() for name in ("out", "again"))

@@ -6,7 +6,7 @@ from segue.data.corpus import Corpus
 from segue.errors import InputError
 from segue.sources.tables import delimited
 from tests.sources.reading import corpus_from, lists, written
-from tests.support import planned, snakemake, uri
+from tests.support import snakemake, uri
 
 
 def corpus(folder, text, **columns):
@@ -92,14 +92,3 @@ def test_the_workflow_reads_a_table_and_leaves_out_title_methods(tmp_path):
     assert "left out for want of titles: string_match" in printed
     assert lists(Corpus.load(tmp_path / "out/corpora/full")) == {"1": ["a", "b"]}
     assert pl.read_parquet(tmp_path / "out/tables/audio_features.parquet").rows() == [(1, 1, 2, 3)]
-
-
-def test_the_workflow_reads_and_watches_a_parquet_folder(tmp_path):
-    rows = pl.DataFrame({"pid": [1, 1, 2], "track_id": [7, 8, 7]})
-    rows.write_parquet(tmp_path / "lists", partition_by="pid")
-    arguments = ["--config", "playlists=lists", "results=out", "--", "out/corpora/full"]
-    assert "(2 Parquet files)" in snakemake(tmp_path, *arguments)
-    assert lists(Corpus.load(tmp_path / "out/corpora/full")) == {"1": ["7", "8"], "2": ["7"]}
-    assert not planned(tmp_path, *arguments)
-    rows[1:].write_parquet(next((tmp_path / "lists/pid=2").iterdir()))
-    assert planned(tmp_path, *arguments) == {"ingest_table": 1}

@@ -124,6 +124,7 @@ def test_what_is_no_usable_encoder_is_refused_by_name(plain, playlists, encoder,
         plain.with_title_encoder(encoder)
 
 
+@pytest.mark.long
 def test_the_workflow_recommends_by_meaning_submits_by_letters_and_refreshes(playlists, encoder, plain, tmp_path):
     playlists.write_parquet(tmp_path / "monday.parquet")
     playlists.with_columns(pl.col("playlist_name").replace("Christmas", "Navidad")).write_parquet(
