@@ -225,8 +225,8 @@ methods:
     weight_decay: 0.05
     # Lifts the best track of each likely artist; 0 ranks by a track's own probability. (at least 0)
     artist_bonus: 0.075
-    # Lifts the tracks of a catalogue that no playlist holds yet; 0 ranks them by their probability alone. (at least 0)
-    new_release_bonus: 0.025
+    # Lifts a track that no playlist holds yet, by at most this share of the best track's probability. (at least 0)
+    new_release_bonus: 0.05
     # Seeds the fit. (at least 0)
     seed: 0
     # Each network of the signal `neural`, with the settings of that method.
@@ -280,8 +280,8 @@ methods:
     weight_decay: 0.05
     # Lifts the best track of each likely artist; 0 ranks by a track's own probability. (at least 0)
     artist_bonus: 0.075
-    # Lifts the tracks of a catalogue that no playlist holds yet; 0 ranks them by their probability alone. (at least 0)
-    new_release_bonus: 0.025
+    # Lifts a track that no playlist holds yet, by at most this share of the best track's probability. (at least 0)
+    new_release_bonus: 0.05
     # Seeds the fit. (at least 0)
     seed: 0
     # Each network of the signal `neural`, with the settings of that method.

@@ -9,7 +9,7 @@ from segue.compiled import in_batches, side_by_side
 from segue.data.corpus import Corpus
 from segue.data.queries import Queries
 from segue.data.ranking import Ranking
-from segue.data.rows import Floats, Rows
+from segue.data.rows import Floats, Ints, Rows
 from segue.models.neural import Neural
 from segue.ranker.batch import BATCH, Batch
 from segue.ranker.features import Describer, Tables
@@ -30,7 +30,9 @@ NEW_GAIN = 2
 class Ranker:
     """A track scores its probability of being hidden. An artist's best also gets `artist_bonus` times the artist's.
 
-    A new release gets up to `new_release_bonus` more, since a track that is never shown is never played.
+    A new release gets up to `new_release_bonus` times the best candidate's probability more, since a track that is
+    never shown is never played.
+
     Without weights, a track scores the sum of the signals' offers, which is a fixed blend.
     """
 
@@ -90,16 +92,18 @@ class Ranker:
             return candidates
         batch = Batch.around(search, offers, candidates)
         track, artist = self.learnt.weights.probabilities(self.describer.features(batch), candidates)
-        bonuses = self.artist_bonus * _leads_artist(batch, track) * artist * np.minimum(1, track / LIKELY)
+        leads_artist = track == _best(track, batch.artist_places)
+        bonuses = self.artist_bonus * leads_artist * artist * np.minimum(1, track / LIKELY)
         is_new = self.describer.index.counts[candidates.ids] == 0
-        bonuses += is_new * np.minimum(NEW_GAIN * track, self.new_release_bonus)
+        bonuses += is_new * np.minimum(NEW_GAIN * track, self.new_release_bonus * _best(track, candidates.owners))
         return candidates.weighted(track + bonuses)
 
 
-def _leads_artist(batch: Batch, scores: Floats) -> Floats:
-    best = np.zeros_like(scores)
-    np.maximum.at(best, batch.artist_places, scores)
-    return scores == best[batch.artist_places]
+def _best(scores: Floats, groups: Ints) -> Floats:
+    """Beside each score, the highest of its group."""
+    best = np.zeros(groups.max(initial=0) + 1, scores.dtype)
+    np.maximum.at(best, groups, scores)
+    return best[groups]
 
 
 def _by_batch(queries: Queries, n: int, tracks_of: Callable[[Queries], Rows]) -> Ranking:

@@ -47,8 +47,8 @@ class RankerSettings(BaseSettings):
     """AdamW's weight decay."""
     artist_bonus: Amount = 0.075
     """Lifts the best track of each likely artist; 0 ranks by a track's own probability."""
-    new_release_bonus: Amount = 0.025
-    """Lifts the tracks of a catalogue that no playlist holds yet; 0 ranks them by their probability alone."""
+    new_release_bonus: Amount = 0.05
+    """Lifts a track that no playlist holds yet, by at most this share of the best track's probability."""
     seed: Whole = 0
     """Seeds the fit."""
     neural: Neural.Settings = Neural.Settings()
