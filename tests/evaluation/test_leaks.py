@@ -18,6 +18,7 @@ from tests.library.tables import table_of
 from tests.support import random_playlists, same_ranking
 
 TABLE = table_of(*random_playlists(5, 240, 620, 30)).with_columns(position=pl.int_range(pl.len()).over("playlist_id"))
+CATALOGUE = TABLE.select(pl.col("track_id") + 1, "artist_name").unique("track_id", maintain_order=True).head(60)
 DATE = datetime(2020, 3, 1, tzinfo=UTC)
 NETWORK = {"dimensions": 8, "epochs": 1}
 RANKER = {"neighbours": 30, "candidates": 500, "queries": 100, "units": 4, "epochs": 1, "fewest_playlists": 20}
@@ -56,7 +57,8 @@ def with_other_hidden_tracks(corpus, made):
 
 @pytest.mark.parametrize("protocol", ["challenge", "last"])
 def test_hidden_tracks(protocol):
-    corpus, settings = read_corpus(TABLE), Samples(protocol=protocol, largest_share=0.25)
+    corpus, settings = read_corpus(TABLE, CATALOGUE), Samples(protocol=protocol, largest_share=0.25)
+    assert corpus.new_tracks.any()
     # The challenge draws playlists by how many known tracks they have, so the same ones are drawn again.
     members = draw(corpus, settings)[0]
     first = split(corpus, settings, members)

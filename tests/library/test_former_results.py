@@ -50,6 +50,7 @@ def test_it_answers_as_it_did(results):
     assert segue.load(results, "switch").recommend(n=1)["playlist_id"].n_unique() == 299
 
 
+@pytest.mark.long
 def test_the_printed_command_rebuilds_what_is_refused_from_the_folders_own_corpus(results):
     corpus = {file: file.read_bytes() for file in Layout(results).corpus().iterdir()}
     near, main = (Layout(results).model("full", name) for name in ("near", "main"))

@@ -13,6 +13,8 @@ from segue.pipeline.config import merged, read_yaml
 from tests.library.tables import manual_example, table_of
 from tests.support import ROOT, planned, random_playlists, snakemake
 
+pytestmark = pytest.mark.long
+
 MANUAL = re.search(r"```yaml\n(# compare.yaml.*?)```", (ROOT / "docs/evaluation.md").read_text(), re.S)[1]
 NETWORK = {"dimensions": 8, "epochs": 1}
 RANKER = {

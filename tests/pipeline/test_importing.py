@@ -12,6 +12,7 @@ from tests.support import ROOT, install_wheel, planned, random_playlists, snakem
 
 CONFIG, AS_MODULE, OVERRIDE, INCLUDE = re.findall(r"```\w+\n(.*?)```", (ROOT / "docs/importing.md").read_text(), re.S)
 MODULE_LINES = re.search(r"module recommender:.*segue_\*\n", AS_MODULE, re.S)[0]
+FORMS = ["module", pytest.param("include", marks=pytest.mark.long)]
 SNAKEFILES = {"module": f"{AS_MODULE}\n{OVERRIDE}", "include": AS_MODULE.replace(MODULE_LINES, INCLUDE)}
 
 
@@ -29,7 +30,7 @@ def folder(tmp_path):
     return tmp_path
 
 
-@pytest.mark.parametrize("form", SNAKEFILES)
+@pytest.mark.parametrize("form", FORMS)
 def test_the_manuals_snakefile_runs_from_an_installed_package(folder, site, form):
     (folder / "Snakefile").write_text(SNAKEFILES[form])
     options = {"root": folder, "env": {"PYTHONPATH": str(site)}}
@@ -73,7 +74,7 @@ FROM_A_CLONE = {
 }
 
 
-@pytest.mark.parametrize("form", FROM_A_CLONE)
+@pytest.mark.parametrize("form", FORMS)
 def test_an_importer_of_a_clone_keeps_all_that_is_its_own(folder, form):
     (folder / "Snakefile").write_text(CLASHING.replace("IMPORT", FROM_A_CLONE[form]))
     (folder / "failing.py").write_text("1 / 0")

@@ -69,7 +69,7 @@ def test_the_rankers_share_what_they_can_and_keep_no_examples(out):
 
 
 def test_every_signal_is_in_use_and_only_creative_sees_outside_data(out):
-    """So the test for leaks covers them all, but for the one that needs a catalogue."""
+    """So the test for leaks covers them all, but for the one that needs a catalogue, which test_leaks.py has."""
     for method, signals in (("main", CORPUS_SIGNALS), ("creative", SIGNALS)):
         weights = load(out, method, "local").stored[method].learnt.weights
         assert {name.partition(".")[0] for name in weights.candidate_features + weights.query_features} == set(
@@ -104,6 +104,7 @@ def learned(out):
     return {str(path.relative_to(out)): file_checksum(path) for path in files} | hybrids
 
 
+@pytest.mark.long
 def test_large2s_hidden_tracks_change_no_model_weight_or_ranking(out):
     before, scores = learned(out), pl.read_csv(out / "evaluation/large2/scores.csv")
     corpus = Corpus.load(shutil.copytree(out / "corpora/full", out.parent / "original"))

@@ -91,6 +91,7 @@ def test_only_what_grew_is_ingested_again(server, crawl, settings, work, folder,
     assert set(planned(work, *arguments)) == {"ingest_crawl", "ingest_audio_features", "ingest_artist_genres"}
 
 
+@pytest.mark.long
 def test_another_corpus_gets_its_features_and_snakemake_cannot_lose_them(server, configure, work, folder):
     write_slice(work / "mpd", 0, [[1, 2, 4], [2, 3]], ["a", "b"])
     arguments = [*configure(), "--config", "playlists=mpd", f"audio_features={folder}"]
