@@ -10,6 +10,8 @@ import segue
 from tests.library.tables import manual_example
 from tests.support import entry, random_playlists, snakemake, write_challenge
 
+pytestmark = pytest.mark.long
+
 LISTS, TITLES = random_playlists(5, 450, 1500, 40)
 PLAYLISTS = pl.DataFrame(
     {"playlist_id": pid, "playlist_name": title} | entry(track, pos)

@@ -31,6 +31,7 @@ def folder(tmp_path):
 
 
 @pytest.mark.parametrize("form", FORMS)
+@pytest.mark.long
 def test_the_manuals_snakefile_runs_from_an_installed_package(folder, site, form):
     (folder / "Snakefile").write_text(SNAKEFILES[form])
     options = {"root": folder, "env": {"PYTHONPATH": str(site)}}

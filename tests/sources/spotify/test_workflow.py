@@ -72,6 +72,7 @@ def test_all_crawls_run_in_order_and_leave_no_secret_and_no_results(server, conf
         assert not any(secret.encode() in content for content in (*written, printed.encode()))
 
 
+@pytest.mark.long
 def test_only_what_grew_is_ingested_again(server, crawl, settings, work, folder, configure):
     features, genres = (f"results/crawl/tables/{table}.parquet" for table in ("audio_features", "artist_genres"))
     arguments = [features, genres, *configure(), "--config", f"playlists={folder}"]
