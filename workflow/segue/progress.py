@@ -12,4 +12,4 @@ QUIET_SECONDS = 10
 
 def progress(steps: Iterable[Step], what: str | None, total: int | None = None) -> Iterable[Step]:
     """Without a name there is no bar, as for a part of some longer work."""
-    return tqdm(steps, what, total, disable=what is None, delay=QUIET_SECONDS, mininterval=QUIET_SECONDS)
+    return tqdm(steps, what, total, delay=QUIET_SECONDS, mininterval=QUIET_SECONDS) if what else steps
