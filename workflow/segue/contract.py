@@ -14,7 +14,8 @@ from pydantic import BaseModel, create_model
 
 from segue.classes import class_named, is_ours, package_of
 from segue.errors import InputError
-from segue.settings import BaseSettings, checked
+from segue.schema import Remade
+from segue.settings import checked
 
 
 def method_class(code: str) -> Any:
@@ -48,7 +49,7 @@ def settings_class(kind: Any) -> type[BaseModel]:
         default = ... if parameter.default is parameter.empty else parameter.default
         implied = Any if default is ... or default is None else type(default)
         fields[parameter.name] = (hints.get(parameter.name, implied), default)
-    return create_model("Settings", __base__=BaseSettings, **fields)
+    return create_model("Settings", __base__=Remade, **fields)
 
 
 def make_hybrid(code: str, settings: Mapping[str, Any]) -> Any:

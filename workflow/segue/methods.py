@@ -11,8 +11,8 @@ from pydantic import BaseModel, create_model
 from segue.classes import is_ours
 from segue.contract import is_hybrid, method_class, settings_class
 from segue.errors import InputError
-from segue.schema import remade_settings
-from segue.settings import NAMES_PARTS, BaseSettings, checked
+from segue.schema import Remade, remade_settings
+from segue.settings import NAMES_PARTS, checked
 
 
 @dataclass(frozen=True)
@@ -125,7 +125,7 @@ def method_named(name: str, methods: Mapping[str, Method]) -> Method:
 def configured(blocks: Mapping[str, Any], noun: str = "setting") -> dict[str, Method]:
     """The registry's methods, with the settings of a `methods` block laid over their defaults."""
     names: dict[str, Any] = dict.fromkeys(REGISTRY, (dict[str, Any], {}))
-    given = checked(create_model("Methods", __base__=BaseSettings, **names), blocks, "methods.", noun)
+    given = checked(create_model("Methods", __base__=Remade, **names), blocks, "methods.", noun)
     return {name: REGISTRY[name].with_settings(changes, f"methods.{name}.", noun) for name, changes in given}
 
 

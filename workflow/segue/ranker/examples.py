@@ -77,7 +77,7 @@ def build_examples(
         describer = Describer.of(rest, settings, networks[fold["network"][0] :][:1], tables)
         return describer, _as_users_ask(queries, answers.masks, corpus, rng), answers
 
-    hidden = corpus.sequences.lengths[masks["playlist"].to_numpy()] - masks["seeds"].to_numpy()
+    hidden = corpus.playlist_lengths[masks["playlist"].to_numpy()] - masks["seeds"].to_numpy()
     size = min(settings.negatives + int(np.quantile(hidden, ROOMY_SHARE)), MOST_KEPT)
     parts, folds = [], masks.sort("fold", maintain_order=True).partition_by("fold")
     # Indexing keeps to one thread, so it runs ahead of the describing.
