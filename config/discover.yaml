@@ -38,8 +38,9 @@ discover:
     learning_rate: 0.04
     # Passes over the playlists. (at least 1)
     epochs: 12
-    # Entries over all epochs. A large corpus gets fewer epochs, but at least one, at twice the step size. (at least 1)
-    most_entries: 30000000
+    # Entries over all epochs. A large corpus gets fewer epochs. If only one is left, its step size is doubled. (at
+    # least 1)
+    most_entries: 130000000
   # How artists' genres become labels of tracks and playlists.
   genres:
     # Your own copy of resources/genre_parents.csv.

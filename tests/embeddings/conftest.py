@@ -38,7 +38,7 @@ def data(corpus, settings):
 def material(corpus, data, settings, tmp_path_factory):
     folder = tmp_path_factory.mktemp("material")
     training, validation = data.sequences.take(data.training), data.sequences.take(data.validation)
-    tracks = train_track_vectors(training, folder / "playlists.txt", 1, 0, **settings["word2vec"])
+    tracks = train_track_vectors(training, 0, **settings["word2vec"])
 
     def judge(embedding):
         return reciprocal_ranks(embedding.embed, *halves(validation)).mean()

@@ -10,9 +10,9 @@ from segue.evaluation.discovery_tasks import Exam
 
 
 @pytest.mark.parametrize(("share", "epochs", "rate"), [(0.1, 1, 0.08), (2.5, 2, 0.04)])
-def test_word2vec_runs_the_epochs_that_fit_its_budget(material, settings, tmp_path, share, epochs, rate):
+def test_word2vec_runs_the_epochs_that_fit_its_budget(material, settings, share, epochs, rate):
     def vectors(**changes):
-        return train_track_vectors(material.training, tmp_path / "text", 1, 0, **settings["word2vec"] | changes).vectors
+        return train_track_vectors(material.training, 0, **settings["word2vec"] | changes).vectors
 
     budgeted = vectors(most_entries=int(share * len(material.training.ids)))
     assert np.array_equal(budgeted, vectors(epochs=epochs, learning_rate=rate))

@@ -49,7 +49,7 @@ rule train_track_vectors:
         RESULTS / "benchmarks/train_track_vectors.tsv"
     conda:
         "../envs/segue.yaml"
-    threads: THREADS
+    threads: 1 if DISCOVER["word2vec"]["skip_gram"] else THREADS
     resources:
         **requests("train_track_vectors"),
     params:

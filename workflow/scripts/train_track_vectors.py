@@ -7,7 +7,5 @@ from segue.pipeline.job import job
 
 with job() as run:
     data = store.load(run.input.data, Filtered)
-    scratch = run.output.tracks.with_name("playlists.txt")
-    training = data.sequences.take(data.training)
-    tracks = train_track_vectors(training, scratch, run.threads, run.params.seed, **run.params.settings)
+    tracks = train_track_vectors(data.sequences.take(data.training), run.params.seed, **run.params.settings)
     store.save(tracks, run.output.tracks, store.origin_of(run.input.data), run.params.settings)

@@ -9,6 +9,7 @@ from torch.nn import functional
 
 from segue.data.rows import Floats, Rows
 from segue.data.vectors import blocks
+from segue.models.adamw import AdamW
 
 log = logging.getLogger(__name__)
 
@@ -27,7 +28,7 @@ def train(
     batches = [rows[block] for rows in passes for block in blocks(len(rows), batch)]
 
     projection = torch.eye(fixed.shape[1], requires_grad=True)
-    optimiser = torch.optim.Adam([projection])
+    optimiser = AdamW([projection], weight_decay=0)
     own, squares = np.zeros_like(fixed), np.zeros(len(fixed), np.float32)
     for step, rows in enumerate(batches):
         bags = bags_of(two_parts(playlists.take(rows), kept_share, rng))
@@ -37,9 +38,8 @@ def train(
         loss = info_nce(torch.from_numpy(mix @ fixed[used]) @ projection + own_sums, temperature)
 
         pace = min(1, 2 * (1 - step / len(batches)))
-        projection.grad, own_gradient = torch.autograd.grad(loss, [projection, own_sums])
-        optimiser.param_groups[0]["lr"] = pace * projection_rate
-        optimiser.step()
+        projection_gradient, own_gradient = torch.autograd.grad(loss, [projection, own_sums])
+        optimiser.step([projection_gradient], pace * projection_rate)
         # Adagrad with one accumulator a row touches only the rows in the batch.
         gradient = mix.T @ own_gradient.numpy()
         squares[used] += np.einsum("ij,ij->i", gradient, gradient)

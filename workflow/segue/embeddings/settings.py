@@ -42,8 +42,8 @@ class Word2Vec(BaseSettings):
     """The first step size."""
     epochs: Count = 12
     """Passes over the playlists."""
-    most_entries: Count = 30_000_000
-    """Entries over all epochs. A large corpus gets fewer epochs, but at least one, at twice the step size."""
+    most_entries: Count = 130_000_000
+    """Entries over all epochs. A large corpus gets fewer epochs. If only one is left, its step size is doubled."""
 
 
 class Genres(BaseSettings):

@@ -1,15 +1,15 @@
 """Track vectors by word2vec, with playlists as sentences."""
 
 import logging
-from pathlib import Path
+from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
-import polars as pl
-from gensim.models import Word2Vec
 
-from segue.data.rows import Rows
-from segue.data.vectors import blocks
-from segue.embeddings.embedding import TrackVectors, numbered
+from segue.compiled import thread_count
+from segue.data.rows import Floats, Rows
+from segue.embeddings.embedding import TrackVectors, numbered, translated
+from segue.embeddings.skip_gram import skip_gram_vectors
 
 log = logging.getLogger(__name__)
 
@@ -18,30 +18,40 @@ SINGLE_EPOCH_BOOST = 2
 
 
 def train_track_vectors(
-    playlists: Rows, scratch: Path, threads: int, seed: int, *,
+    playlists: Rows, seed: int, *,
     dimensions: int, skip_gram: bool, window: int, negatives: int, learning_rate: float, epochs: int, most_entries: int,
 ) -> TrackVectors:  # fmt: skip
-    """Write the playlists to the file `scratch`, from which each of gensim's threads streams its share."""
-    with scratch.open("wb") as file:
-        for block in blocks(playlists.height, 50_000):
-            part = playlists.take(block)
-            entries = pl.DataFrame({"playlist": part.owners, "track": part.ids}).cast({"track": pl.String})
-            lines = entries.group_by("playlist", maintain_order=True).agg(pl.col("track").str.join(" "))
-            lines.select("track").write_csv(file, include_header=False)
-
     counts = playlists.column_counts()
-    tracks = np.flatnonzero(counts)
-    words = tracks.astype(str).tolist()
+    rows, width = numbered(counts), int(np.count_nonzero(counts))
     affordable = max(1, most_entries // len(playlists.ids))
     if affordable == 1 < epochs:
         learning_rate *= SINGLE_EPOCH_BOOST
     epochs = min(epochs, affordable)
-    log.info("%d epochs over %d entries of %d tracks", epochs, len(playlists.ids), len(tracks))
+    log.info("%d epochs over %d entries of %d tracks", epochs, len(playlists.ids), width)
+    train = skip_gram_vectors if skip_gram else bag_of_words_vectors
+    vectors = train(translated(playlists, rows, width), dimensions, window, negatives, learning_rate, epochs, seed)
+    return TrackVectors(rows, vectors.astype(np.float16), counts[counts > 0])
+
+
+def bag_of_words_vectors(
+    playlists: Rows, dimensions: int, window: int, negatives: int, learning_rate: float, epochs: int, seed: int
+) -> Floats:
+    from gensim.models import Word2Vec  # It is slow to import, and the default does without.
+
     model = Word2Vec(
-        vector_size=dimensions, sg=skip_gram, window=window, negative=negatives, alpha=learning_rate,
-        min_count=1, workers=threads, seed=seed,
+        vector_size=dimensions, window=window, negative=negatives, alpha=learning_rate,
+        min_count=1, workers=thread_count(), seed=seed,
     )  # fmt: skip
-    model.build_vocab_from_freq(dict(zip(words, counts[tracks].tolist(), strict=True)))
-    model.train(corpus_file=str(scratch), total_words=len(playlists.ids), epochs=epochs)
-    scratch.unlink()
-    return TrackVectors(numbered(counts), model.wv[words].astype(np.float16), counts[tracks])
+    model.build_vocab_from_freq(dict(enumerate(playlists.column_counts().tolist())))
+    model.train(Sentences(playlists), total_examples=playlists.height, epochs=epochs)
+    return model.wv.vectors[[model.wv.key_to_index[track] for track in range(playlists.width)]]
+
+
+@dataclass(frozen=True)
+class Sentences:
+    """gensim goes over its corpus once for each epoch, so a generator will not do."""
+
+    playlists: Rows
+
+    def __iter__(self) -> Iterator[list[int]]:
+        return (self.playlists.row(place).tolist() for place in range(self.playlists.height))
