@@ -9,6 +9,7 @@ import torch
 from segue.embeddings.autoencoder import sampled_softmax
 from segue.embeddings.autoencoder_training import Sequences, Settings, Trainer, initial_network
 from segue.errors import InputError
+from tests.gpu import needs_gpu
 from tests.support import ROOT
 
 SETTINGS = Settings(
@@ -116,8 +117,22 @@ def test_the_budget_counts_playlists_over_all_epochs():
     assert sum(map(len, trainer(most_playlists=96).schedule())) == 96
 
 
-def test_an_absent_gpu_is_an_error(monkeypatch):
-    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
+@needs_gpu
+@pytest.mark.parametrize("bidirectional", [False, True])
+def test_a_gpu_learns_as_a_cpu_does_and_resumes(tmp_path, bidirectional):
+    on_cpu, on_gpu, resumed = (trainer(gpu=gpu, bidirectional=bidirectional) for gpu in (False, True, True))
+    assert on_gpu.held_out_loss() == pytest.approx(on_cpu.held_out_loss(), abs=0.05)
+    on_cpu.train(tmp_path / "cpu.npz")
+    on_gpu.train(tmp_path / "gpu.npz")
+    assert on_gpu.best_loss == pytest.approx(on_cpu.best_loss, abs=0.3)
+    resumed.resume(tmp_path / "gpu.npz")
+    for each in (on_gpu, resumed):
+        each.learn(np.arange(16), 0.02)
+    assert resumed.held_out_loss() == pytest.approx(on_gpu.held_out_loss(), abs=0.01)
+
+
+@pytest.mark.skipif(torch.cuda.is_available(), reason="this machine has a GPU")
+def test_an_absent_gpu_is_an_error():
     with pytest.raises(InputError, match="finds no CUDA device"):
         trainer(gpu=True)
 

@@ -28,6 +28,7 @@ from segue.ranker.ranker import Ranker
 from segue.ranker.reasons import KINDS, _playlist_cosines
 from segue.ranker.settings import RankerSettings
 from segue.ranker.training import one_cycle, train
+from tests.gpu import needs_gpu
 from tests.support import corpus_of, queries_of, random_playlists, same_ranking, uri
 
 LISTS, TITLES = random_playlists(0, 440, 2500, 60)
@@ -67,8 +68,9 @@ def test_it_learns(ranker):
     assert score(ranker) > 2 * score(Popularity.fit(CORPUS))
 
 
-def test_the_network_alone_learns():
-    assert score(Neural.fit(CORPUS, Neural.Settings(dimensions=16))) > 2 * score(Popularity.fit(CORPUS))
+@pytest.mark.parametrize("device", ["cpu", pytest.param("gpu", marks=needs_gpu)])
+def test_the_network_alone_learns(device):
+    assert score(Neural.fit(CORPUS, Neural.Settings(dimensions=16, device=device))) > 2 * score(Popularity.fit(CORPUS))
 
 
 def test_too_small_a_corpus_gets_a_fixed_blend_and_says_so(caplog):
