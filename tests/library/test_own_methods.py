@@ -119,3 +119,19 @@ def test_a_users_hybrid_declares_its_parts(own_module, model):
     assert set(hybrid.stored) == {"mymodel.FirstPart", "item_cf", "s_knn"}
     part = segue.fit(PLAYLISTS, "item_cf")
     assert_frame_equal(hybrid.recommend(QUERIES).drop("reason"), part.recommend(QUERIES).drop("reason"))
+
+
+def test_a_refresh_runs_the_users_fit_only_if_it_is_trusted(own_module):
+    own_module(
+        "from segue.models.item_cf import ItemCF\n"
+        "class Mine:\n"
+        "    fit = staticmethod(lambda corpus: ItemCF.fit(corpus, ItemCF.Settings(neighbours=2)))"
+    )
+    model = segue.fit(PLAYLISTS, "mymodel:Mine")
+    model.save("model")
+    for each in (model, segue.load("model", trust="mymodel")):
+        assert_frame_equal(each.refreshed(PLAYLISTS).recommend(QUERIES), model.recommend(QUERIES))
+    del sys.modules["mymodel"]
+    with pytest.raises(InputError, match="--trust mymodel"):
+        segue.load("model").refreshed(PLAYLISTS)
+    assert "mymodel" not in sys.modules

@@ -1,4 +1,5 @@
 import io
+from dataclasses import replace
 
 import polars as pl
 import pytest
@@ -71,3 +72,13 @@ def test_a_refreshed_hybrid_of_neighbours_is_the_one_fitted_anew(tmp_path):
     segue.fit(PLAYLISTS, "weighted_tracks", **settings).save(tmp_path / "model")
     refreshed = segue.load(tmp_path / "model").refreshed(today)
     assert refreshed.recommend(QUERIES).equals(segue.fit(today, "weighted_tracks", **settings).recommend(QUERIES))
+
+
+@pytest.mark.parametrize("method", ["rp3beta", "als_mf", "bpr_mf"])
+def test_a_results_folders_model_is_refreshed_by_the_method_that_fitted_it(method):
+    """These store a class that another method has too, and a results folder does not name the one that fitted it."""
+    model = segue.fit(PLAYLISTS, method, **{} if method == "rp3beta" else {"factors": 4, "iterations": 2})
+    for name in (method, f"{method}_searched", "a_variant"):
+        stored, settings = {name: model.stored[method]}, {name: model.settings[method]}
+        loaded = replace(model, method=name, stored=stored, settings=settings, codes={})
+        assert loaded.refreshed(PLAYLISTS).recommend(QUERIES).equals(model.recommend(QUERIES))

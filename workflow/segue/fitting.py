@@ -6,6 +6,7 @@ from typing import Any
 
 import polars as pl
 
+from segue.classes import package_of
 from segue.contract import fit_model, make_hybrid
 from segue.data.corpus import Corpus
 from segue.errors import InputError
@@ -67,7 +68,8 @@ def fit(
     columns = {key: header for key, header in ReadSettings.of(reading).columns if header}
     used = {part: each.settings for part, each in needed.items()}
     codes = {part: each.code for part, each in needed.items()}
-    return Recommender(corpus, name, stored, Popularity.fit(corpus), used, columns, codes, meanings=meanings)
+    popularity, trust = Popularity.fit(corpus), set(map(package_of, codes.values()))
+    return Recommender(corpus, name, stored, popularity, used, columns, codes, meanings=meanings, trust=trust)
 
 
 def _made(method: Method, corpus: Corpus, tables: Mapping[str, pl.DataFrame]) -> Any:
@@ -85,7 +87,7 @@ def _needed(name: str, methods: dict[str, Method], inputs_have: set[str]) -> dic
     for part, method in needed.items():
         if method.kind in TUNED_KINDS:
             raise InputError(
-                f"{part} is tuned on a local sample, which only the workflow draws: "
+                f"{part} is tuned on a local sample, which segue.fit does not draw: "
                 f'build a results folder with `segue run`, and open it with segue.load(folder, "{part}")'
             )
     return needed

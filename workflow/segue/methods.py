@@ -80,7 +80,7 @@ class Method:
         return [key for key in fields if fields[key].json_schema_extra == {NAMES_PARTS: True}]
 
 
-# These are tuned on a local sample, which only the workflow draws.
+# These are tuned on a local sample, which `segue.fit` does not draw.
 TUNED_KINDS = ("tuned", "reranker")
 RANKER = "segue.ranker.ranker:Ranker"
 
@@ -167,6 +167,14 @@ def config_of(manifests: Mapping[str, Mapping[str, Any]]) -> dict[str, dict[str,
                     blocks["methods"][name] = changes
                 break
     return blocks
+
+
+def fitting_class(name: str, stored_class: str, settings: Mapping[str, Any] | None) -> str:
+    """The class that fits a stored method. That of its model may be another, which several methods share."""
+    name = name.removesuffix("_searched")
+    variants = config_of({name: {"value": {"class": stored_class}, "settings": settings}})["variants"]
+    base = variants[name]["method"] if name in variants else name
+    return REGISTRY[base].code if base in REGISTRY else stored_class
 
 
 def _changes(method: Method, stored: dict[str, Any]) -> dict[str, Any] | None:

@@ -12,7 +12,7 @@ import polars as pl
 from tqdm import tqdm
 
 from segue.answering import answer, combined, own_ranking
-from segue.classes import import_path, package_of
+from segue.classes import class_named, import_path
 from segue.data import saved, served, store
 from segue.data.corpus import Corpus
 from segue.data.layout import FULL, Layout
@@ -43,7 +43,7 @@ class Recommender:
 
     `columns` are the headers that were named for the corpus's table. They serve for tables of queries too.
     `codes` has the classes that fitted the models, where known. `version` keeps the loaded files on disk.
-    `meanings` is there if a title encoder was named.
+    `meanings` is there if a title encoder was named. A refresh runs a user's class only if `trust` names its module.
     """
 
     corpus: Corpus
@@ -55,6 +55,7 @@ class Recommender:
     codes: dict[str, str] = field(default_factory=dict)
     version: served.Version | None = None
     meanings: Meanings | None = None
+    trust: Collection[str] = ()
 
     def __repr__(self) -> str:
         return f"<segue {self.method} on {self.corpus.size:,} playlists of {len(self.corpus.track_counts):,} tracks>"
@@ -180,8 +181,8 @@ class Recommender:
             for name, each in self.stored.items()
         }
         columns = {key: header for key, header in dict(reading["columns"]).items() if header}
-        renewed = Recommender(corpus, self.method, stored, Popularity.fit(corpus), self.settings, columns, self.codes)
-        return replace(renewed, meanings=self.meanings and self.meanings.refreshed(corpus))
+        renewed = replace(self, corpus=corpus, stored=stored, popularity=Popularity.fit(corpus), columns=columns)
+        return replace(renewed, version=None, meanings=self.meanings and self.meanings.refreshed(corpus))
 
     def save(self, folder: Path | str) -> None:
         """Write a folder for `segue.load`. It must be new, empty, or hold nothing but a saved model."""
@@ -207,9 +208,11 @@ class Recommender:
         return own_ranking(stored, queries, depth, self.popularity)
 
     def _code(self, name: str) -> str:
-        own = import_path(type(self.stored[name]))
-        # A saved model is trusted no further than the packages whose classes it was loaded with.
-        return code if package_of(code := self.codes.get(name, own)) == package_of(own) else own
+        from segue.methods import fitting_class
+
+        stored_class = import_path(type(self.stored[name]))
+        code = self.codes.get(name) or fitting_class(name, stored_class, self.settings.get(name))
+        return import_path(class_named(code, self.trust))
 
     @cached_property
     def _interpreter(self) -> Interpreter:
@@ -266,4 +269,5 @@ def load_version(version: served.Version, method: str | None, fitted_to: str, tr
     meanings = None
     if layout.meanings.exists() and store.origin_of(layout.meanings) == corpus.origin:
         meanings = store.load(layout.meanings, Meanings)
-    return Recommender(corpus, method, stored, Popularity.fit(corpus), settings, columns, codes, version, meanings)
+    popularity = Popularity.fit(corpus)
+    return Recommender(corpus, method, stored, popularity, settings, columns, codes, version, meanings, trust)
