@@ -10,6 +10,7 @@ from segue.app.advisor import Advisor
 from segue.app.api import create_app
 from segue.app.catalogue import Catalogue
 from segue.data.parts import Part, assemble
+from segue.embeddings.similar import Similar
 from segue.sources.exports import LARGEST_EXPORT, MOST_TRACKS
 from segue.text import name_key, song_key
 from tests.app import forms
@@ -183,3 +184,20 @@ def test_an_exported_playlist_stays_text_in_a_spreadsheet(client):
     reply = client.post("/api/export", json={"title": "@home", "tracks": [{"name": "=1+1", "artist": "A, B"}]})
     assert reply.text.splitlines()[1] == ",'=1+1,\"A, B\",,'@home"
     assert client.post("/api/export", json={"tracks": [{}] * (MOST_TRACKS + 1)}).status_code == 400
+
+
+@pytest.mark.parametrize(
+    ("named", "corrected", "items", "total"),
+    [([4, 7], False, [9, 4], 3), ([4, 9], False, [9, 4], 2), ([], False, [9], 1), ([4, 7], True, [9], 1)],
+)
+def test_an_id_that_is_a_name_too_finds_both(named, corrected, items, total):
+    found = search.Found(np.array(named, int), len(named), corrected).after(np.array([9]), 2)
+    assert (found.items.tolist(), found.total, found.corrected) == (items, total, False)
+
+
+def test_a_playlist_of_rare_tracks_has_similar_ones_by_its_id_too(client, monkeypatch):
+    vector, own = Similar.vector, set(LISTS[3])
+    monkeypatch.setattr(Similar, "vector", lambda self, tracks: vector(self, tracks) * (set(tracks) != own))
+    answer = client.post("/api/similar", json={"playlist_id": 3, "n": 4}).json
+    assert len(answer["playlists"]) == 4
+    assert "stand in" in answer["notes"][-1]

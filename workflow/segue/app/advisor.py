@@ -113,7 +113,7 @@ class Advisor:
         matches, queries = self._asked(question)
         tracks, notes, understood = queries.seeds.ids, [], None
         if not self.index.vector(tracks).any():
-            if not matches.found and not question.titled:
+            if question.playlist_id is None and not matches.found and not question.titled:
                 raise InputError("none of the given tracks is known here; give others, or a title")
             if (understood := self._understood(queries)) is not None:
                 notes, queries = _title_notes(queries, understood), retitled(queries, understood)

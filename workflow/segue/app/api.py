@@ -19,7 +19,6 @@ from segue.app.messages import Asked, ByPlaylist, Continued
 from segue.app.openapi import description
 from segue.app.question import LONGEST_PLAYLIST, NO_EXPORT, Question, check_count, check_text, described
 from segue.app.saving import Playlist, Track
-from segue.app.search import Found
 from segue.data.ranking import DEPTH
 from segue.errors import InputError
 from segue.recommending import RULE_KEYS
@@ -85,7 +84,7 @@ def create_app(source: Advisor | Live, hosts: Sequence[str] = ()) -> Flask:
     def search_tracks() -> dict[str, Any]:
         catalogue, (query, n) = (advisor := live.advisor).catalogue, _searched()
         linked = advisor.matcher.match(listed_export([query])).tracks
-        tracks, total, corrected = Found(linked, 1) if len(linked) else catalogue.track_search.find(query, n)
+        tracks, total, corrected = catalogue.track_search.find(query, n).after(linked, n)
         return _document(advisor, tracks=catalogue.tracks(tracks).to_dicts(), total=total, corrected=corrected)
 
     @app.get("/api/playlists")

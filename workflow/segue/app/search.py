@@ -24,6 +24,15 @@ class Found(NamedTuple):
     total: int
     corrected: bool = False
 
+    def after(self, linked: Ints, n: int) -> "Found":
+        """With the item that the query names by its id in front. An id such as 1979 may be a name too."""
+        if not len(linked):
+            return self
+        if self.corrected:
+            return Found(linked, 1)
+        others = self.items[self.items != linked[0]]
+        return Found(np.concatenate([linked, others])[:n], self.total + (len(others) == len(self.items)))
+
 
 @dataclass(frozen=True)
 class Search:
