@@ -8,6 +8,7 @@ from segue.errors import InputError
 from segue.methods import REGISTRY, available, declared
 from segue.pipeline.config import load_config
 from segue.pipeline.reference import generated_files
+from segue.pipeline.reported import reported
 from segue.schema import remade_settings
 from tests.support import ROOT
 
@@ -107,3 +108,16 @@ def test_checking_the_config_imports_no_method():
     imported = subprocess.check_output([sys.executable, "-c", program], cwd=ROOT / "workflow", text=True).split()
     assert "segue.methods" in imported
     assert not {"torch", "implicit", "gensim", "nltk", "numba", "polars"} & set(imported)
+
+
+def test_a_report_gives_away_no_folder(tmp_path):
+    (file := tmp_path / "file.csv").touch()
+    given = dict.fromkeys(("playlists", "tracks", "queries", "results", "crawl_dir"), str(file)) | {
+        "samples": {"queries": str(file), "answers": str(file)},
+        "outside": {"theirs": {"file": str(file)}},
+        "discover": {"genres": {"parents": str(file)}},
+        "recommend": {"exclude": str(file)},
+    }
+    config = load_config(ROOT, given)
+    assert str(tmp_path) not in str(reported(config))
+    assert (reported(config)["samples"]["queries"], config["samples"]["queries"]) == ("file.csv", str(file))

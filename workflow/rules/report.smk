@@ -1,6 +1,7 @@
 # The report: one page, its tables and figures, and the captions for `snakemake --report`.
 
 from segue.pipeline import PACKAGE
+from segue.pipeline.reported import reported
 from segue.sources.spotify.checkpoint import FILE as CRAWL_FILE
 
 REPORT = RESULTS / "report"
@@ -18,22 +19,6 @@ SOURCES = {
 if INPUTS.kind == "stored":
     # The files that these were read from are gone, and a manifest identifies what was kept of them.
     SOURCES |= {key: path / "manifest.json" for key, path in SOURCES.items() if path.is_dir()}
-# A report gets passed around, so it leaves out what shapes none of its figures and may be private.
-UNREPORTED = {
-    "team",
-    "cluster",
-    "crawl",
-    "crawl_dir",
-    "results",
-    "replace",
-    "rebuild",
-    "refresh",
-    "queries",
-    "recommend",
-    "title_encoder",
-    "encoded_titles",
-    *SOURCES,
-}
 
 
 if not SNAKEMAKE.imported:
@@ -87,7 +72,7 @@ rule write_report:
     resources:
         **requests("write_report"),
     params:
-        config={key: value for key, value in CONFIG.items() if key not in UNREPORTED},
+        config=reported(CONFIG),
         inputs_have=sorted(USABLE),
         source=INPUTS.kind,
         current=lambda w: {
