@@ -1,7 +1,9 @@
 import json
 from collections import Counter
+from functools import partial
 
 import pytest
+from tqdm import tqdm
 
 from segue.data.parts import assemble
 from segue.errors import InputError
@@ -131,3 +133,9 @@ def test_odd_entries_are_read_as_far_as_they_go(server, crawl, folder):
     crawl()
     assert fetched(folder)["tracks"] == [(id_of(5), "cut ?", None, None, None, None, None, 36)]
     assert set(map(tuple, lists_in(folder).values())) == {(5,)}
+
+
+def test_a_crawl_needs_no_progress_bar(server, crawl, folder, monkeypatch):
+    monkeypatch.setattr("segue.sources.spotify.engine.tqdm", partial(tqdm, disable=True))
+    crawl()
+    assert lists_in(folder) == server.catalogue.readable()

@@ -75,7 +75,7 @@ class Run:
                     with self.crawl.db:
                         for future in done:
                             self._settle(self.in_flight.pop(future), future)
-                    if time.time() - bar.last_print_t > bar.mininterval:
+                    if not bar.disable and time.time() - bar.last_print_t > bar.mininterval:
                         self._show(bar)
             finally:
                 self.transport.halt.set()
@@ -142,7 +142,8 @@ class Run:
             states = self.crawl.states(self.stages[0].kind)
             bar.n = bar.initial = bar.last_print_n = sum(states.values()) - states.get(PENDING, 0)
             yield bar
-            self._show(bar)
+            if not bar.disable:
+                self._show(bar)
 
     def _show(self, bar: Any) -> None:
         states = self.crawl.states(self.stages[0].kind)
