@@ -5,7 +5,7 @@ from scipy.sparse import random as sparse_random
 from segue.data.rows import Rows
 from segue.errors import InputError
 from segue.models.factors import BLOCK, Factors
-from segue.models.kernel import top_product
+from segue.models.kernel import COLUMNS_PER_SWEEP, top_product
 
 
 def whole_numbers(rng, height, width, density):
@@ -30,9 +30,11 @@ def test_equals_a_dense_product_with_ties_to_the_lower_id(seed):
         int(rng.integers(1, 12)),
         int(rng.integers(0, 30)) * (seed % 2),
     )
+    if seed % 5 == 0:
+        height, width = 5, width + 2 * COLUMNS_PER_SWEEP
     left, right, barred = (
         whole_numbers(rng, height, inner, 0.1),
-        whole_numbers(rng, inner, width, 0.2),
+        whole_numbers(rng, inner, width, rng.choice([0.02, 0.2])),
         whole_numbers(rng, height, width, 0.1),
     )
     if seed % 3 == 0:
@@ -40,7 +42,11 @@ def test_equals_a_dense_product_with_ties_to_the_lower_id(seed):
     scale, by_row, by_column, recency = (
         rng.integers(1, 5, n).astype(np.float32) for n in (width, height, width, width)
     )
-    scores = (left.matrix() @ right.matrix()).toarray() * scale / (by_row[:, None] + by_column)
+    scores = (left.matrix() @ right.matrix()).toarray() * scale
+    options = {"scale": scale, "exclude": barred, "newest": (recency, m)}
+    if seed % 4 < 2:
+        scores /= by_row[:, None] + by_column
+        options["divisors"] = by_row, by_column
     touched = (left.weighted(()).matrix() @ right.weighted(()).matrix()).toarray() > 0
 
     expected = []
@@ -48,12 +54,7 @@ def test_equals_a_dense_product_with_ties_to_the_lower_id(seed):
         columns = sorted(set(np.flatnonzero(touched[row])) - set(barred.row(row)), key=lambda c: (-recency[c], c))
         best = sorted(columns[: m or None], key=lambda c: (-scores[row, c], c))[:k]
         expected.append([(column, scores[row, column]) for column in best])
-    assert (
-        listed(
-            top_product(left, right, k, scale=scale, divisors=(by_row, by_column), exclude=barred, newest=(recency, m))
-        )
-        == expected
-    )
+    assert listed(top_product(left, right, k, **options)) == expected
 
 
 @pytest.mark.parametrize("seed", range(3))

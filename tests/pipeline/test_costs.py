@@ -69,11 +69,13 @@ def test_rows_of_each_form_of_table(tmp_path):
     table.write_csv(tmp_path / "plain.csv")
     table.write_csv(tmp_path / "old_mac.csv", line_terminator="\r")
     (tmp_path / "packed.csv.gz").write_bytes(gzip.compress(table.write_csv().encode(), 1))
+    (tmp_path / "packed.csv").write_bytes((tmp_path / "packed.csv.gz").read_bytes())
+    (tmp_path / "unpacked.csv.gz").write_text(table.write_csv())
     table.write_parquet(tmp_path / "rows.parquet")
     table.group_by("playlist").all().write_parquet(tmp_path / "lists.parquet")
     table.with_columns(part=pl.col("playlist") % 3).write_parquet(tmp_path / "folder", partition_by="part")
     (tmp_path / "folder/damaged.parquet").write_bytes(b"PAR1")
-    assert [rows_in(file) for file in tmp_path.iterdir()] == pytest.approx([100_000] * 6, rel=0.1)
+    assert [rows_in(file) for file in tmp_path.iterdir()] == pytest.approx([100_000] * 8, rel=0.1)
 
 
 @pytest.mark.parametrize(

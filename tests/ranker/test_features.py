@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 import pytest
 
+from segue.data.letters import Letters
 from segue.data.queries import Queries
 from segue.data.rows import Rows
 from segue.data.terms import Vocabulary
@@ -151,5 +152,9 @@ def test_features_do_not_depend_on_the_other_candidates(describer, batch):
 def test_terms_ignore_case_and_punctuation_and_keep_emoji(unit, sizes):
     vocabulary, terms = Vocabulary.of(pl.Series(["Road-Trip!", "road trip", "🎸", "...", None]), unit)
     assert terms.lengths.tolist() == sizes
-    assert terms.row(0).tolist() == terms.row(1).tolist() == vocabulary.terms(pl.Series(["ROAD trip"])).ids.tolist()
-    assert vocabulary.terms(pl.Series(["xyz"])).ids.tolist() == [vocabulary.unknown]
+    assert (
+        terms.row(0).tolist()
+        == terms.row(1).tolist()
+        == vocabulary.terms(Letters.of(pl.Series(["ROAD trip"]))).ids.tolist()
+    )
+    assert vocabulary.terms(Letters.of(pl.Series(["xyz"]))).ids.tolist() == [vocabulary.unknown]

@@ -2,7 +2,6 @@
 
 from segue.data.samples import scored_samples
 from segue.evaluation.settings import Metrics
-from segue.sources.tables.settings import ReadSettings
 
 EVALUATION = RESULTS / "evaluation"
 SCORE_TABLES = ["scores", "means", "differences", "methods"]
@@ -11,7 +10,6 @@ CHALLENGE = LAYOUT.queries("challenge") if INPUTS.challenge else []
 METRICS = Metrics(**CONFIG["metrics"])
 SCORED = scored_samples(PROTOCOL)
 OWN_TEST = {key: absolute(path) for key in ("queries", "answers") if (path := CONFIG["samples"][key])}
-CORPUS_READING = {key: CONFIG[key] for key in ReadSettings.model_fields}
 # Only the challenge's categories need a draw of their own.
 DRAWN = {name: RESULTS / f"samples/{name}.parquet" if PROTOCOL == "challenge" else [] for name in ("members", "quotas")}
 
@@ -57,7 +55,7 @@ rule hold_out_samples:
         **requests("hold_out_samples"),
     params:
         settings=CONFIG["samples"],
-        reading=CORPUS_READING if OWN_TEST else {},
+        reading=READING if OWN_TEST else {},
     script:
         "../scripts/hold_out_samples.py"
 
@@ -142,7 +140,7 @@ rule read_submission:
     resources:
         **requests("read_submission"),
     params:
-        reading=CORPUS_READING,
+        reading=READING,
     script:
         "../scripts/read_submission.py"
 

@@ -1,4 +1,4 @@
-"""Choose the embedding that best finds the other half of the validation playlists."""
+"""Choose the embedding that best finds the next ten tracks of the validation playlists."""
 
 import json
 

@@ -4,11 +4,11 @@ import polars as pl
 
 from segue.data import store
 from segue.data.corpus import Corpus
-from segue.data.samples import TRAINING
+from segue.data.samples import REPORTED, TRAINING
 from segue.evaluation.protocols.own import read_own
-from segue.evaluation.protocols.splitting import split
+from segue.evaluation.protocols.splitting import WHY_EMPTY, split
 from segue.evaluation.settings import Samples
-from segue.pipeline.job import job
+from segue.pipeline.job import job, log
 from segue.sources.tables.settings import ReadSettings
 
 with job() as run:
@@ -20,6 +20,8 @@ with job() as run:
         else None
     )
     corpora, samples = split(corpus, settings, members, own)
+    if not len(samples[REPORTED].queries):
+        log.warning("there is no playlist to test on. %s", WHY_EMPTY[settings.protocol])
     for name, training in corpora.items():
         training.save(getattr(run.output, f"{name}_corpus"))
     for name, (queries, answers) in samples.items():

@@ -11,7 +11,7 @@ import numpy as np
 from segue.classes import import_path, is_ours
 from segue.data.queries import Queries
 from segue.data.ranking import Ranking
-from segue.data.rows import Flags, Ints, Rows
+from segue.data.rows import Flags, Rows
 from segue.errors import InputError
 from segue.hybrids.fill import filled
 from segue.hybrids.hybrid import Hybrid
@@ -75,13 +75,8 @@ def _fault(ranking: Any, queries: Queries) -> str | None:
     lists = Rows.of(held.sum(axis=1), tracks[held], width, scores[held])
     if ((np.diff(lists.weights) > 0) & (np.diff(lists.owners) == 0)).any():
         return "a list whose scores rise; the best track comes first, with the highest score"
-    if len(np.unique(_pairs(lists))) < len(lists.ids):
+    if len(np.unique(lists.pairs)) < len(lists.ids):
         return "a list that holds a track twice"
-    if np.isin(_pairs(lists), _pairs(queries.seeds)).any():
+    if np.isin(lists.pairs, queries.seeds.pairs).any():
         return "a list that holds one of its query's own seeds"
     return None
-
-
-def _pairs(rows: Rows) -> Ints:
-    """One number for each pair of a row and an id."""
-    return rows.owners.astype(np.int64) * rows.width + rows.ids

@@ -62,7 +62,7 @@ def clean(corpus: Corpus, least_playlists: int, shortest: int, longest: int) -> 
     sequences = without_repeats(sequences)
     steps.append(_sizes("repeated tracks", sequences))
 
-    original = _firsts(corpus.with_sequences(corpus.playlists, sequences).signatures)
+    original = firsts(corpus.with_sequences(corpus.playlists, sequences).signatures)
     lengths, kept = sequences.lengths, np.ones(corpus.size, np.bool_)
     for step, wanted in (
         ("short playlists", lengths >= shortest),
@@ -78,10 +78,11 @@ def clean(corpus: Corpus, least_playlists: int, shortest: int, longest: int) -> 
 
 def without_repeats(sequences: Rows) -> Rows:
     """Each track at its first place in its playlist."""
-    return sequences.keep(_firsts(sequences.owners.astype(np.int64) * sequences.width + sequences.ids))
+    return sequences.keep(firsts(sequences.pairs))
 
 
-def _firsts(values: Ints) -> Flags:
+def firsts(values: Ints) -> Flags:
+    """Where each value first stands."""
     first = np.zeros(len(values), np.bool_)
     first[np.unique(values, return_index=True)[1]] = True
     return first

@@ -10,9 +10,6 @@ from segue.data.corpus import Corpus, numbers
 from segue.data.queries import Queries
 from segue.data.rows import Flags, Ints, Rows
 
-# Playlists with more followers are unlike those that users bring.
-MOST_FOLLOWERS = 9
-
 
 class Category(NamedTuple):
     name: str

@@ -87,7 +87,7 @@ def assemble(parts: Sequence[Part | Path], listed: pl.DataFrame | None = None) -
     `listed` is a catalogue, in the form of a part's tracks. It adds tracks, and facts that the playlists lack.
     """
     tracks = pl.DataFrame(schema=KEPT_TRACK_COLUMNS)
-    headers, lengths, entries, dates, id_types = [], [], [], [], set()
+    headers, lengths, entries = [], [], []
     # One part at a time: together they repeat the popular tracks' text dozens of times.
     for stored in parts:
         part = Part.load(stored) if isinstance(stored, Path) else stored
@@ -96,8 +96,8 @@ def assemble(parts: Sequence[Part | Path], listed: pl.DataFrame | None = None) -
         headers.append(part.playlists)
         lengths.append(part.sequences.lengths)
         entries.append(_rows_of(part.tracks["track_uri"], tracks["track_uri"])[part.sequences.ids])
-        dates.append(part.added_at)
-        id_types.add(part.id_types)
+    # Only a table has these, and it is one part.
+    added_at, id_types = part.added_at, part.id_types
     playlists = pl.concat(headers).with_row_index("row")
     _refuse_repeated_pids(playlists)
     if not len(tracks):
@@ -108,23 +108,14 @@ def assemble(parts: Sequence[Part | Path], listed: pl.DataFrame | None = None) -
     playlists = playlists.sort(pl.col("pid").str.to_integer(strict=False), "pid")
     by_uri = tracks["track_uri"].arg_sort().to_numpy()
     ids = np.argsort(by_uri).astype(np.int32)[np.concatenate(entries)]
-    sequences, added_at = Rows.of(np.concatenate(lengths), ids, len(tracks)), _joined(dates, entries)
+    sequences = Rows.of(np.concatenate(lengths), ids, len(tracks))
     del entries, ids
     if not playlists["row"].is_sorted():
         order = playlists["row"].to_numpy().astype(np.int64)
         added_at = None if added_at is None else added_at.gather(sequences.offsets(order))
         sequences = sequences.take(order)
-    catalogue = _catalogue(tracks[by_uri], playlists["synthetic"].any())
-    catalogue = replace(catalogue, id_types=id_types.pop() if len(id_types) == 1 else IdTypes())
+    catalogue = replace(_catalogue(tracks[by_uri], playlists["synthetic"].any()), id_types=id_types)
     return catalogue.with_sequences(playlists.drop("row", "file", "synthetic").lazy(), sequences, added_at)
-
-
-def _joined(dates: list[pl.Series | None], entries: list[Ints]) -> pl.Series | None:
-    """The parts' dates end to end, if any part has them."""
-    if all(each is None for each in dates):
-        return None
-    empty = pl.Series(dtype=pl.Int64)
-    return pl.concat(empty.clear(len(ids)) if each is None else each for each, ids in zip(dates, entries, strict=True))
 
 
 def _catalogue(tracks: pl.DataFrame, synthetic: bool) -> Corpus:

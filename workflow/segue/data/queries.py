@@ -9,6 +9,7 @@ import numpy as np
 import polars as pl
 
 from segue.data.corpus import Corpus
+from segue.data.letters import Letters
 from segue.data.rows import Flags, Ints, Rows
 from segue.errors import InputError
 
@@ -113,6 +114,10 @@ class Queries:
 
     def __len__(self) -> int:
         return len(self.playlists)
+
+    @cached_property
+    def title_letters(self) -> Letters:
+        return Letters.of(self.titles)
 
     @cached_property
     def seed_sets(self) -> Rows:

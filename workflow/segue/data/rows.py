@@ -73,6 +73,11 @@ class Rows(NamedTuple):
         """The place of each id within its row."""
         return np.arange(len(self.ids), dtype=np.int32) - self.starts[:-1].astype(np.int32).repeat(self.lengths)
 
+    @property
+    def pairs(self) -> Ints:
+        """Beside the ids, one number for each pair of a row and an id."""
+        return self.owners.astype(np.int64) * self.width + self.ids
+
     def check(self, name: str, wholly: bool = True) -> None:
         """Refuse rows that would lead compiled code outside an array. To do so `wholly` takes a pass over them."""
         if self.starts[0] < 0 or self.starts[-1] > len(self.ids) or len(self.weights) not in (0, len(self.ids)):
@@ -95,6 +100,10 @@ class Rows(NamedTuple):
     def sums(self, values: npt.ArrayLike) -> Floats:
         """Add up, for each row, values that lie beside `ids`."""
         return np.bincount(self.owners, values, self.height).astype(np.float64, copy=False)
+
+    def shares(self) -> Floats:
+        """Each weight's share of its row's."""
+        return self.weights / (self.sums(self.weights) + 1e-30)[self.owners]
 
     def column_counts(self) -> Ints:
         return np.bincount(self.ids, minlength=self.width).astype(np.int32)

@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from segue.data.corpus import Corpus, column
+from segue.data.filtering import firsts
 from segue.data.masking import CATEGORIES, Answers, Category, masked, ordinary, warm_lengths
 from segue.data.ordering import with_fair_order
 from segue.data.queries import Queries
@@ -56,8 +57,7 @@ def draw(
 
 def testable(corpus: Corpus, most_followers: int) -> Flags:
     """The ordinary playlists, and of each set of copies only one, so that the samples share no playlist."""
-    first_copies = np.isin(np.arange(corpus.size), np.unique(corpus.signatures, return_index=True)[1])
-    return ordinary(corpus, most_followers) & first_copies
+    return ordinary(corpus, most_followers) & firsts(corpus.signatures)
 
 
 def held_out(corpus: Corpus, members: pl.DataFrame) -> dict[str, Corpus]:

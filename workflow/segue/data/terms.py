@@ -5,11 +5,10 @@ from typing import Literal, NamedTuple
 import numpy as np
 import polars as pl
 
-from segue import text
 from segue.compiled import compiled
+from segue.data.letters import Letters
 from segue.data.rows import Ints, Rows
 
-LONGEST_TEXT = 200
 SPACE = ord(" ")
 # Three code points fit in 63 bits. A word's code is a polynomial hash with a prime above most code points.
 BITS_PER_LETTER, HASH_BASE = 21, 1_000_003
@@ -26,7 +25,7 @@ class Vocabulary(NamedTuple):
     @staticmethod
     def of(texts: pl.Series, unit: Unit) -> tuple["Vocabulary", Rows]:
         """The vocabulary of these texts, and each one's set of terms."""
-        counts, codes = _terms(texts, unit)
+        counts, codes = _codes(*Letters.of(texts), unit == "words")
         known, ids = np.unique(codes, return_inverse=True)
         return Vocabulary(known, unit), Rows.of(counts, ids, len(known) + 1).distinct()
 
@@ -34,27 +33,18 @@ class Vocabulary(NamedTuple):
     def unknown(self) -> int:
         return len(self.codes)
 
-    def terms(self, texts: pl.Series) -> Rows:
+    def terms(self, texts: Letters) -> Rows:
         """Each text's set of terms."""
-        counts, codes = _terms(texts, self.unit)
+        counts, codes = _codes(*texts, self.unit == "words")
         ids = np.searchsorted(self.codes, codes)
         if len(self.codes):
             ids[self.codes.take(ids, mode="clip") != codes] = self.unknown
         return Rows.of(counts, ids, self.unknown + 1).distinct()
 
 
-def _terms(texts: pl.Series, unit: Unit) -> tuple[Ints, Ints]:
-    """How many terms each text has, and their codes. Texts are padded, so that one emoji is a trigram too."""
-    if not texts.count():
-        return np.zeros(len(texts), np.int64), np.empty(0, np.int64)
-    words = text.words(pl.col("text").str.slice(0, LONGEST_TEXT)).list.join(" ").fill_null("")
-    padded = pl.DataFrame({"text": texts}).select(" " + words + " ").to_series()
-    letters = np.frombuffer(padded.str.join().item().encode("utf-32-le"), np.uint32).astype(np.int32)
-    return _codes(padded.str.len_chars().to_numpy().astype(np.int64), letters, unit == "words")
-
-
 @compiled
 def _codes(lengths: Ints, letters: Ints, whole_words: bool) -> tuple[Ints, Ints]:
+    """How many terms each text has, and their codes. The spaces around a text make one emoji a trigram too."""
     counts, codes = np.zeros(len(lengths), np.int64), np.empty(len(letters), np.int64)
     start = found = 0
     for row, length in enumerate(lengths):

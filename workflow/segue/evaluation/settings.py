@@ -10,6 +10,7 @@ from pydantic import Field, field_validator, model_validator
 from segue.settings import BaseSettings, Count, Whole
 
 LONGEST_LIST = 500
+MOST_FOLLOWERS = 9
 AT_CUTOFF = ("recall", "precision", "ndcg", "map", "mrr", "hit_rate")
 # These depend only on where the hits stand, which is all that tuning sees.
 WHOLE_LIST = ("ndcg", "r_precision", "clicks")
@@ -34,7 +35,7 @@ class Samples(BaseSettings):
     The other protocols draw up to ten times this number."""
     largest_share: Annotated[float, Field(gt=0, le=0.25)] = 0.05
     """The most of the corpus that each of the two may take out of training."""
-    most_followers: Whole = 9
+    most_followers: Whole = MOST_FOLLOWERS
     """Playlists with more followers are unlike users' queries, and only serve for training."""
     seed: Whole = 0
     """Seeds the draw and the masks."""

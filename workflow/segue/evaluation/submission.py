@@ -19,7 +19,7 @@ def first_breach(tracks: np.ndarray, queries: Queries) -> tuple[int, str] | None
     ordered = np.sort(tracks, axis=1)
     seeds = queries.seed_sets
     listed = (ordered + np.arange(len(tracks))[:, None] * seeds.width).ravel()
-    wanted = seeds.ids + seeds.owners.astype(np.int64) * seeds.width
+    wanted = seeds.pairs
     seeded = listed[np.minimum(np.searchsorted(listed, wanted), len(listed) - 1)] == wanted
     breaches = {
         f"has fewer than {DEPTH} tracks": (ordered[:, 0] < 0) | (tracks.shape[1] != DEPTH),

@@ -15,7 +15,7 @@ from segue.hybrids.weighted import blend
 from segue.settings import PARTS, Amount, BaseSettings, Count
 
 SEED_COUNTS = (0, 1, 5, 10, 25, 100)
-# A query takes the weights of the nearest count above, on a log scale.
+# A query takes the weights of the nearest of those counts, on a log scale.
 BOUNDS = (1, 3, 8, 16, 50)
 # Weights that release 0.1.0 stored were searched on min-max scaled scores raised to this power.
 FORMER_POWER = np.float32(0.65)

@@ -40,7 +40,7 @@ class Factors:
         return Factors(codes[items], steps[items], items, places)
 
     def vectors(self, places: slice = slice(None)) -> Floats:
-        return self.codes[places] * self.steps[places, None]
+        return _decoded(self.codes, self.steps, np.arange(*places.indices(len(self.items)), dtype=np.int32))
 
     def of_items(self, items: Ints) -> Floats:
         """The vectors of these items, or zeros."""

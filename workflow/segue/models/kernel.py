@@ -11,8 +11,11 @@ NONE = np.empty(0, np.float32)
 # A sum that starts at minus zero never returns there, so it marks a column as untouched.
 UNTOUCHED = np.float32(-0.0)
 UNTOUCHED_BITS = UNTOUCHED.view(np.int32)
-AHEAD = 3
+AHEAD, SUMS_AHEAD = 3, 32
 KEYS_PER_BATCH = 500_000
+# From so many products for each column, reading all sums in turn is faster than listing those that were touched.
+DENSE = 0.25
+COLUMNS_PER_SWEEP = 4096
 
 
 def top_product(
@@ -56,7 +59,7 @@ def top_product(
         _top_rows(left, right, barred, scale, by_row, by_column, recency, newest[1], start, sums, touched, keys)
         return unpack(keys, right.width)
 
-    return stack(in_batches(block, left.height, KEYS_PER_BATCH // k, "neighbours"))
+    return stack(in_batches(block, left.height, KEYS_PER_BATCH // k + 1, "neighbours"))
 
 
 @compiled
@@ -68,37 +71,60 @@ def _top_rows(
     keys = np.empty(3 * k, np.int64)
     for row in range(first, first + len(best)):
         excluded = barred.ids[barred.starts[row] : barred.starts[row + 1]]
+        middles = left.ids[left.starts[row] : left.starts[row + 1]]
+        products = np.sum(right.starts[middles + 1] - right.starts[middles])
+        dense = products > DENSE * right.width and m == 0 and len(by_row) == 0
         for column in excluded:
             sums[column] = 0
-        count = _accumulate(left, row, right, sums, touched)
+        count = _accumulate(left, row, right, sums, touched, dense)
         if count < 0:
             raise InputError("the right rows of top_product hold an id that is not below their width")
+        for column in excluded:
+            sums[column] = UNTOUCHED
         if 0 < m < count:
             count = _keep_newest(sums, touched, count, recency, m)
 
         held, floor = 0, -np.inf
-        for column in touched[:count]:
-            score = sums[column]
-            sums[column] = UNTOUCHED
-            if len(scale):
-                score *= scale[column]
-            if len(by_row):
-                score /= by_row[row] + by_column[column]
-            if score >= floor:
-                keys[held] = pack(score, column)
-                held += 1
-                if held == len(keys):
-                    held = select(keys, held, k)
-                    floor = score_of(keys[k - 1])
+        for start in range(0, right.width if dense else 1, COLUMNS_PER_SWEEP):
+            if dense:
+                count = _list_reaching(sums, scale, floor, start, touched)
+            for column in touched[:count]:
+                score = sums[column]
+                sums[column] = UNTOUCHED
+                if len(scale):
+                    score *= scale[column]
+                if len(by_row):
+                    score /= by_row[row] + by_column[column]
+                if score >= floor:
+                    keys[held] = pack(score, column)
+                    held += 1
+                    if held == len(keys):
+                        held = select(keys, held, k)
+                        floor = score_of(keys[k - 1])
         for i in range(select(keys, held, k)):
             best[row - first, i] = keys[i]
-        for column in excluded:
-            sums[column] = UNTOUCHED
+        if dense:
+            sums.fill(UNTOUCHED)
 
 
 @compiled
-def _accumulate(left: Rows, row: int, right: Rows, sums: Floats, touched: Ints) -> int:
-    """Add one row of the product into `sums`, and list the columns that it touched first. -1 is for a stray id."""
+def _list_reaching(sums: Floats, scale: Floats, floor: float, start: int, listed: Ints) -> int:
+    """List the touched columns of one sweep whose scaled sums reach the floor."""
+    bits, count = sums.view(np.int32), 0
+    for column in range(np.uint64(start), np.uint64(min(start + COLUMNS_PER_SWEEP, len(sums)))):
+        score = sums[column] * scale[column] if len(scale) else sums[column]
+        if score >= np.float32(floor) and bits[column] != UNTOUCHED_BITS:
+            listed[count] = column
+            count += 1
+    return count
+
+
+@compiled
+def _accumulate(left: Rows, row: int, right: Rows, sums: Floats, touched: Ints, dense: bool) -> int:
+    """Add one row of the product into `sums`, and unless `dense`, list the columns that it touched first.
+
+    Returns their number, or -1 for a stray id.
+    """
     bits = sums.view(np.int32)
     ids, weights = right.ids.view(np.uint32), right.weights
     count, width = np.uint64(0), np.uint32(right.width)
@@ -117,8 +143,11 @@ def _accumulate(left: Rows, row: int, right: Rows, sums: Floats, touched: Ints) 
             column = ids[at]
             if column >= width:
                 return -1
-            touched[count] = column
-            count += np.uint64(bits[column] == UNTOUCHED_BITS)
+            if dense:
+                prefetch(sums, np.int64(ids[min(at + np.uint64(SUMS_AHEAD), stop - np.uint64(1))]))
+            else:
+                touched[count] = column
+                count += np.uint64(bits[column] == UNTOUCHED_BITS)
             sums[column] += (weight * weights[at] if len(weights) else weight) + np.float32(0)
     return np.int64(count)  # type: ignore[return-value]
 

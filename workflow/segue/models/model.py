@@ -11,4 +11,4 @@ class Model(Protocol):
     """Made by a method's static `fit`, which never sees a query. `segue.contract` says how that is called."""
 
     def rank(self, queries: Queries, n: int) -> Ranking:
-        """At most n tracks for each query, none of them a seed or cold."""
+        """At most n tracks for each query, none of them a seed. Only the ranker lists cold ones, if they are new."""

@@ -110,7 +110,7 @@ class Neural:
     def query_vectors(self, queries: Queries) -> Floats:
         seeds, _ = queries.seeds_and_artists()
         seeds = seeds.keep(self.items.places[seeds.ids] >= 0)
-        words = self.words.terms(queries.titles)
+        words = self.words.terms(queries.title_letters)
         return self.playlist_vectors(seeds, ~queries.playlists["scattered"].to_numpy(), words)
 
     def playlist_vectors(self, seeds: Rows, ordered: Flags, words: Rows) -> Floats:

@@ -11,7 +11,7 @@ from segue.data import served
 from segue.data.layout import RUN_VARIABLE, SERVED, Layout
 from segue.errors import InputError
 
-MARKER = "source.json"
+MARKER = Layout(Path()).marker.name
 DEMO = "the demo data"
 # A folder that holds one of these but no marker is somebody else's, and a run would replace them.
 OUR_NAMES = (

@@ -31,8 +31,6 @@ def check_overlap(config: dict[str, Any], inputs: Inputs) -> None:
                     f"{key}: a run may delete or overwrite {path}, for segue writes to {owner}. "
                     "Move it elsewhere, or name another folder with results="
                 )
-    if inputs.kind == "table" and inputs.results.resolve().is_relative_to(inputs.playlists):
-        raise InputError(f"results={inputs.results} lies in the table's folder and would be read as a part of it")
 
 
 def _user_paths(config: dict[str, Any], inputs: Inputs) -> Iterator[tuple[str, Path]]:

@@ -37,7 +37,7 @@ def table_rows(table: Path) -> float:
     if head.startswith(b"PAR1"):
         return _parquet_values(table)
     try:
-        text = zlib.decompressobj(31).decompress(head) if table.suffix.lower() == ".gz" else head
+        text = zlib.decompressobj(31).decompress(head) if head.startswith(b"\x1f\x8b") else head
     except zlib.error:
         return 0  # Ingestion says what is wrong with it.
     return max(text.count(b"\n"), text.count(b"\r")) * table.stat().st_size / len(head)

@@ -32,6 +32,17 @@ class Matches(NamedTuple):
         return dict(zip(votes, sums.T, strict=True))
 
 
+class Lookup(NamedTuple):
+    """The places of one query's ids. `marks` has a bit for each id, and so fits in the cache, as `places` may not."""
+
+    marks: Ints
+    places: Ints
+
+    @staticmethod
+    def below(width: int) -> "Lookup":
+        return Lookup(np.zeros(width // 8 + 1, np.uint8), np.empty(width, np.int32))
+
+
 def matches(neighbours: Rows, playlists: Rows, wanted: Rows, groups: Ints = NO_GROUPS) -> Matches:
     """Search each query's neighbours for its row of `wanted`; an id that is wanted twice matches its last place.
 
@@ -39,14 +50,14 @@ def matches(neighbours: Rows, playlists: Rows, wanted: Rows, groups: Ints = NO_G
     """
     entries = int(np.sum(playlists.starts[neighbours.ids + 1] - playlists.starts[neighbours.ids]))
     starts, found = np.zeros(len(neighbours.ids) + 1, np.int64), np.empty((2, entries + 1), np.int32)
-    _match(neighbours, playlists, wanted, groups, np.full(wanted.width, -1, np.int32), starts, found[0], found[1])
+    _match(neighbours, playlists, wanted, groups, Lookup.below(wanted.width), starts, found[0], found[1])
     places, positions = found[:, : starts[-1]]
     return Matches(Rows(starts, places, np.empty(0, np.float32), len(wanted.ids)), positions)
 
 
 def places_in(known: Rows, asked: Rows) -> Ints:
     """For each id of `asked`, its last place in `known.ids` within the same query's row, or -1."""
-    return _places(known, asked, np.full(known.width, -1, np.int32))
+    return _places(known, asked, Lookup.below(known.width))
 
 
 def looked_up(values: Floats | Ints, places: Ints) -> Floats:
@@ -84,15 +95,28 @@ def fetch_ahead(neighbours: Rows, playlists: Rows, neighbour: int) -> None:
 
 
 @compiled
+def _enter(lookup: Lookup, rows: Rows, query: int) -> None:
+    for place in range(rows.starts[query], rows.starts[query + 1]):
+        item = rows.ids[place]
+        lookup.marks[item >> 3] |= 1 << (item & 7)
+        lookup.places[item] = place
+
+
+@compiled
+def _is_marked(marks: Ints, item: np.uint32) -> np.uint64:
+    return np.uint64(marks[item >> np.uint32(3)] >> (item & np.uint32(7)) & 1)
+
+
+@compiled
 def _match(
-    neighbours: Rows, playlists: Rows, wanted: Rows, groups: Ints, place_of: Ints,
+    neighbours: Rows, playlists: Rows, wanted: Rows, groups: Ints, lookup: Lookup,
     starts: Ints, places: Ints, positions: Ints,
 ) -> None:  # fmt: skip
     # Unsigned indexes spare numba its check for negative ones.
-    count = np.uint64(0)
+    count, marks = np.uint64(0), lookup.marks
     for query in range(len(neighbours.starts) - 1):
-        for place in range(wanted.starts[query], wanted.starts[query + 1]):
-            place_of[wanted.ids[place]] = place
+        _enter(lookup, wanted, query)
+        earlier = count
         for neighbour in range(neighbours.starts[query], neighbours.starts[query + 1]):
             if wanted.starts[query + 1] > wanted.starts[query]:
                 fetch_ahead(neighbours, playlists, neighbour)
@@ -100,25 +124,25 @@ def _match(
                 first = playlists.starts[playlist]
                 for entry in range(np.uint64(first), np.uint64(playlists.starts[playlist + 1])):
                     item = np.uint32(playlists.ids[entry])
-                    found = place_of[np.uint32(groups[item]) if len(groups) else item]
+                    item = np.uint32(groups[item]) if len(groups) else item
                     # Written always and kept if found, since a branch here is too hard to predict.
-                    places[count], positions[count] = found, np.int64(entry) - first
-                    count += np.uint64(found >= 0)
+                    places[count], positions[count] = item, np.int64(entry) - first
+                    count += _is_marked(marks, item)
             starts[neighbour + 1] = count
-        for item in row(wanted, query):
-            place_of[item] = -1
+        for found in range(earlier, count):
+            places[found] = lookup.places[np.uint32(places[found])]
+        marks[row(wanted, query) >> 3] = 0
 
 
 @compiled
-def _places(known: Rows, asked: Rows, place_of: Ints) -> Ints:
+def _places(known: Rows, asked: Rows, lookup: Lookup) -> Ints:
     places = np.empty(len(asked.ids), np.int32)
     for query in range(len(known.starts) - 1):
-        for place in range(known.starts[query], known.starts[query + 1]):
-            place_of[known.ids[place]] = place
+        _enter(lookup, known, query)
         for place in range(asked.starts[query], asked.starts[query + 1]):
-            places[place] = place_of[asked.ids[place]]
-        for item in row(known, query):
-            place_of[item] = -1
+            item = np.uint32(asked.ids[place])
+            places[place] = lookup.places[item] if _is_marked(lookup.marks, item) else -1
+        lookup.marks[row(known, query) >> 3] = 0
     return places
 
 

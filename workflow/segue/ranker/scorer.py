@@ -56,9 +56,9 @@ class Weights:
         return tuple(expit(logits).T)
 
 
-def stacked(columns: Columns, names: list[str], size: int, dtype: type = np.float32) -> Floats:
+def stacked(columns: Columns, names: list[str], size: int) -> Floats:
     """Names by values."""
-    table: Floats = np.empty((len(names), size), dtype)
+    table: Floats = np.empty((len(names), size), np.float32)
     for place, name in enumerate(names):
         table[place] = columns[name]
     return table

@@ -38,7 +38,7 @@ class Search:
 
     @staticmethod
     def of(index: Index, queries: Queries, neighbours: int, tracks: int) -> "Search":
-        seeds, trigrams = Seeds.of(index, queries), index.trigrams.terms(queries.titles)
+        seeds, trigrams = Seeds.of(index, queries), index.trigrams.terms(queries.title_letters)
         nearest = top_product(
             _query_vectors(index, seeds, trigrams),
             index.postings,

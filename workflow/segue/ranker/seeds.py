@@ -34,7 +34,7 @@ class SeedSet:
         repeats = (items.ids == np.roll(items.ids, 1)) & (items.places > 0)
         gaps = np.maximum(positions - np.roll(positions, 1) - 1, 0)
         each = {"count": np.ones(len(known)), **nearness, "enclosed": repeats * gaps}
-        pairs, places = np.unique((items.owners.astype(np.int64) * items.width + items.ids)[known], return_inverse=True)
+        pairs, places = np.unique(items.pairs[known], return_inverse=True)
         rows = Rows.of(np.bincount(pairs // items.width, minlength=items.height), pairs % items.width, items.width)
         sums = {name: np.bincount(places, values[known], len(pairs)) for name, values in each.items()}
         return SeedSet(rows, {name: values.astype(np.float32) for name, values in sums.items()})

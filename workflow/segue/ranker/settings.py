@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from pydantic import Field
 
-from segue.data.masking import MOST_FOLLOWERS
+from segue.evaluation.settings import MOST_FOLLOWERS
 from segue.models.neural import Neural
 from segue.ranker.signals import SIGNALS
 from segue.settings import Amount, BaseSettings, Count, Positive, Whole

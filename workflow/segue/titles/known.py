@@ -12,8 +12,8 @@ from rapidfuzz.distance import JaroWinkler
 
 from segue import text
 from segue.data.corpus import Corpus, column
+from segue.data.letters import LONGEST_TEXT
 from segue.data.rows import Floats, Ints, Rows
-from segue.data.terms import LONGEST_TEXT
 
 # The titles that match well: at most so many, with this cosine, and no further than this behind the best.
 MOST_TITLES, LEAST_COSINE, WIDEST_GAP = 3, 0.4, 0.2

@@ -70,7 +70,7 @@ def _without_answers(corpus: Corpus, playlists: Ints, seeds: Rows, right: Rows, 
         owners, tracks = playlists[rows.owners].astype(np.int64), ids[rows.ids]
         return np.where((owners >= 0) & (tracks >= 0), owners * sequences.width + tracks, -1)
 
-    entries = sequences.owners.astype(np.int64) * sequences.width + sequences.ids
+    entries = sequences.pairs
     # Two tables that each count from 0 share ids by chance, so a playlist must also hold one of the seeds.
     is_own = (seeds.sums(np.isin(pairs(seeds), entries)) > 0) | (seeds.lengths == 0)
     leaked = np.isin(entries, np.setdiff1d(pairs(right)[is_own[right.owners]], pairs(seeds)))

@@ -1,21 +1,16 @@
 """Splitting a corpus by the protocol that the settings name. The workflow and the library both ask here."""
 
-import logging
-
 import polars as pl
 
 from segue.data import sampling
 from segue.data.corpus import Corpus
 from segue.data.parts import Part
 from segue.data.queries import Queries
-from segue.data.samples import REPORTED
 from segue.evaluation.protocols.by_time import split_by_time
 from segue.evaluation.protocols.last import split_last
 from segue.evaluation.protocols.own import split_own
 from segue.evaluation.protocols.split import Sample, Split
 from segue.evaluation.settings import Samples
-
-log = logging.getLogger(__name__)
 
 WHY_EMPTY = {
     "challenge": "Too few playlists are long enough. The challenge's shortest category needs 10 tracks that other "
@@ -37,16 +32,12 @@ def split(
 ) -> Split:
     """`members` are those of an earlier `draw`, and `own` the user's queries and answers."""
     if own:
-        made = split_own(corpus, settings, *own)
-    elif settings.protocol == "time":
-        made = split_by_time(corpus, settings)
-    elif settings.protocol == "last":
-        made = split_last(corpus, settings)
-    else:
-        members = draw(corpus, settings)[0] if members is None else members
-        corpora = sampling.held_out(corpus, members)
-        samples = sampling.samples(corpus, members, corpora, settings.seed)
-        made = Split(corpora, {name: Sample(queries, answers) for name, queries, answers in samples})
-    if not len(made.samples[REPORTED].queries):
-        log.warning("there is no playlist to test on. %s", WHY_EMPTY[settings.protocol])
-    return made
+        return split_own(corpus, settings, *own)
+    if settings.protocol == "time":
+        return split_by_time(corpus, settings)
+    if settings.protocol == "last":
+        return split_last(corpus, settings)
+    members = draw(corpus, settings)[0] if members is None else members
+    corpora = sampling.held_out(corpus, members)
+    samples = sampling.samples(corpus, members, corpora, settings.seed)
+    return Split(corpora, {name: Sample(queries, answers) for name, queries, answers in samples})

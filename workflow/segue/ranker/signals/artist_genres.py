@@ -47,7 +47,7 @@ class ArtistGenres(Signal):
     def _cosines(self, artists: Rows, others: Rows) -> Floats:
         """Beside `artists`, each one's cosine with the weighted sum of the same query's `others`."""
         space = self.genres
-        shares = others.weights / (others.sums(others.weights) + 1e-30)[others.owners]
-        profile = expanded(others.weighted(shares * space.scales[others.ids]), space.rows, space.rows.width).summed()
+        weighted = others.weighted(others.shares() * space.scales[others.ids])
+        profile = expanded(weighted, space.rows, space.rows.width).summed()
         values = space.query_vectors(profile, profile.weights)
         return matches(artists, space.rows, profile).by_neighbour(values) * space.scales[artists.ids]

@@ -64,5 +64,4 @@ class AudioFeatures(Signal):
         return Features(values, {"estimated": usable.lengths / np.maximum(seeds.lengths, 1), "spread": spread})
 
     def _means(self, tracks: Rows) -> Floats:
-        shares = tracks.weights / (tracks.sums(tracks.weights) + 1e-30)[tracks.owners]
-        return pooled(tracks.weighted(shares), self.sounds)
+        return pooled(tracks.weighted(tracks.shares()), self.sounds)

@@ -25,8 +25,8 @@ GAIN = 5
 class Feedback(Signal):
     def describe(self, batch: Batch) -> Features:
         neighbours, likeness = batch.neighbours, np.zeros_like(batch.similarity)
-        squared = batch.similarity**2 * (neighbours.places < NEAREST)
-        shares = neighbours.weighted(squared / (neighbours.sums(squared) + 1e-30)[neighbours.owners])
+        nearest = neighbours.weighted(batch.similarity**2 * (neighbours.places < NEAREST))
+        shares = nearest.weighted(nearest.shares())
         for space in (batch.index.by_tracks, batch.index.by_artists):
             if len(space.rows.ids):
                 likeness += _mean_cosines(space, shares, np.zeros(space.rows.width, np.float32))

@@ -42,12 +42,12 @@ class Named(Signal):
 
     def offer(self, search: Search, most: int) -> Rows:
         """The most played tracks of each of the title's words, at 0.1 share²."""
-        words = self.words.terms(search.queries.titles)
+        words = self.words.terms(search.queries.title_letters)
         tracks = expanded(words.weighted(np.ones(len(words.ids))), self.word_tracks, TRACKS_PER_WORD).distinct()
         return tracks.weighted(OFFER * self._held(words, tracks)[1] ** 2)
 
     def describe(self, batch: Batch) -> Features:
-        held, share = self._held(self.words.terms(batch.queries.titles), batch.candidates)
+        held, share = self._held(self.words.terms(batch.queries.title_letters), batch.candidates)
         weight = held * self.names.scales[batch.candidates.ids]
         return Features({"share": log_amount(share), "weight": log_amount(weight)}, {})
 

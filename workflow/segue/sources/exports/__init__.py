@@ -1,7 +1,6 @@
 """One playlist from an export or from pasted lines: what it asks for, before any corpus is seen."""
 
 from segue.sources.exports.entries import (
-    DASH,
     LARGEST_EXPORT,
     LONGEST_TEXT,
     MOST_TRACKS,
@@ -14,7 +13,6 @@ from segue.sources.exports.reading import listed_export, read_export
 from segue.sources.tables.faults import Skipped
 
 __all__ = [
-    "DASH",
     "LARGEST_EXPORT",
     "LONGEST_TEXT",
     "MOST_TRACKS",

@@ -82,7 +82,7 @@ def first_items(cells: pl.Series) -> pl.Series:
 def list_separators(cells: pl.Series, expected: bool, may_be_names: bool) -> str | None:
     """What parts the items if the cells are lists, which is nothing if all have brackets; or else None.
 
-    Lists are `expected` under a plural header.
+    Lists are `expected` where each playlist has one row, unless the cells may be names.
     """
     if cells.dtype.is_nested():
         return ""
