@@ -35,11 +35,10 @@ discover:
     # Negative samples for each pair. (at least 1)
     negatives: 3
     # The first step size. (above 0, at most 1)
-    learning_rate: 0.04
+    learning_rate: 0.025
     # Passes over the playlists. (at least 1)
     epochs: 12
-    # Entries over all epochs. A large corpus gets fewer epochs. If only one is left, its step size is doubled. (at
-    # least 1)
+    # Entries over all epochs. A large corpus gets fewer epochs, but at least one, with longer steps. (at least 1)
     most_entries: 130000000
   # How artists' genres become labels of tracks and playlists.
   genres:

@@ -1,7 +1,7 @@
 # Smaller budgets for the demo.
 discover:
   held_out: {most: 400}
-  word2vec: {dimensions: 32, window: 10, epochs: 4}
+  word2vec: {dimensions: 32, window: 10, epochs: 4, learning_rate: 0.04}
   genres: {clusters: 50}
   sif: {smoothing: [0.0001, 0.001], components: [0, 1]}
   contrastive: {epochs: 6, batch: 256}

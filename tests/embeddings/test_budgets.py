@@ -9,7 +9,7 @@ from segue.embeddings.word2vec import train_track_vectors
 from segue.evaluation.discovery_tasks import Exam
 
 
-@pytest.mark.parametrize(("share", "epochs", "rate"), [(0.1, 1, 0.08), (2.5, 2, 0.04)])
+@pytest.mark.parametrize(("share", "epochs", "rate"), [(0.1, 1, 0.025 * 12**0.5), (3.5, 3, 0.05)])
 def test_word2vec_runs_the_epochs_that_fit_its_budget(material, settings, share, epochs, rate):
     def vectors(**changes):
         return train_track_vectors(material.training, 0, **settings["word2vec"] | changes).vectors

@@ -38,12 +38,12 @@ class Word2Vec(BaseSettings):
     """Tracks on each side that count as context."""
     negatives: Count = 3
     """Negative samples for each pair."""
-    learning_rate: Rate = 0.04
+    learning_rate: Rate = 0.025
     """The first step size."""
     epochs: Count = 12
     """Passes over the playlists."""
     most_entries: Count = 130_000_000
-    """Entries over all epochs. A large corpus gets fewer epochs. If only one is left, its step size is doubled."""
+    """Entries over all epochs. A large corpus gets fewer epochs, but at least one, with longer steps."""
 
 
 class Genres(BaseSettings):

@@ -13,9 +13,6 @@ from segue.embeddings.skip_gram import skip_gram_vectors
 
 log = logging.getLogger(__name__)
 
-# Longer steps make up for a part of the epochs that the budget takes away.
-SINGLE_EPOCH_BOOST = 2
-
 
 def train_track_vectors(
     playlists: Rows, seed: int, *,
@@ -23,10 +20,9 @@ def train_track_vectors(
 ) -> TrackVectors:  # fmt: skip
     counts = playlists.column_counts()
     rows, width = numbered(counts), int(np.count_nonzero(counts))
-    affordable = max(1, most_entries // len(playlists.ids))
-    if affordable == 1 < epochs:
-        learning_rate *= SINGLE_EPOCH_BOOST
-    epochs = min(epochs, affordable)
+    affordable = min(epochs, max(1, most_entries // len(playlists.ids)))
+    # Longer steps make up for a part of the epochs that the budget takes away.
+    learning_rate, epochs = learning_rate * (epochs / affordable) ** 0.5, affordable
     log.info("%d epochs over %d entries of %d tracks", epochs, len(playlists.ids), width)
     train = skip_gram_vectors if skip_gram else bag_of_words_vectors
     vectors = train(translated(playlists, rows, width), dimensions, window, negatives, learning_rate, epochs, seed)
