@@ -226,7 +226,7 @@ methods:
     # Lifts the best track of each likely artist; 0 ranks by a track's own probability. (at least 0)
     artist_bonus: 0.075
     # Lifts a track that no playlist holds yet, by at most this share of the best track's probability. (at least 0)
-    new_release_bonus: 0.05
+    new_release_bonus: 0.08
     # Seeds the fit. (at least 0)
     seed: 0
     # Each network of the signal `neural`, with the settings of that method.
@@ -281,7 +281,7 @@ methods:
     # Lifts the best track of each likely artist; 0 ranks by a track's own probability. (at least 0)
     artist_bonus: 0.075
     # Lifts a track that no playlist holds yet, by at most this share of the best track's probability. (at least 0)
-    new_release_bonus: 0.05
+    new_release_bonus: 0.08
     # Seeds the fit. (at least 0)
     seed: 0
     # Each network of the signal `neural`, with the settings of that method.

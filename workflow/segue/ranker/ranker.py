@@ -23,7 +23,7 @@ from segue.ranker.signals.neural import NeuralSignal
 # The artist bonus fades for tracks that are less likely than this.
 LIKELY = 0.05
 # The bonus for a new release is at most so many times its probability.
-NEW_GAIN = 2
+NEW_GAIN = 3
 
 
 @dataclass(frozen=True)

@@ -47,7 +47,7 @@ class RankerSettings(BaseSettings):
     """AdamW's weight decay."""
     artist_bonus: Amount = 0.075
     """Lifts the best track of each likely artist; 0 ranks by a track's own probability."""
-    new_release_bonus: Amount = 0.05
+    new_release_bonus: Amount = 0.08
     """Lifts a track that no playlist holds yet, by at most this share of the best track's probability."""
     seed: Whole = 0
     """Seeds the fit."""
