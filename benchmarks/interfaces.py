@@ -43,7 +43,7 @@ def visits(results: Path, count: int) -> list[list[tuple[str, dict]]]:
         tracks = catalogue.tracks(catalogue.sequences(playlist).ids).to_dicts()
         title = catalogue.playlists(playlist)["title"][0]
         given = tracks[: seeds if title else max(seeds, 1)]
-        text = (form if all(track["artist"] for track in given) else forms.uris)(given)
+        text = (form if given and all(track["artist"] for track in given) else forms.uris)(given)
         asked = {"json": {"text": text, "title": title if titled else None}}
         typed = " ".join(filter(None, (tracks[-1]["name"], tracks[-1]["artist"])))
         searches = [("tracks", typed[:3]), ("tracks", typed), ("playlists", title or "1")]

@@ -182,7 +182,7 @@ def test_new_tracks_are_learnt_of_and_ranked():
     plain = scores(0)
     assert any(new[track] for track in plain)
     most = 0.05 * max(plain.values())
-    assert scores(0.05) == pytest.approx({t: p + new[t] * min(2 * p, most) for t, p in plain.items()}, rel=1e-5)
+    assert scores(0.05) == pytest.approx({t: p + new[t] * min(3 * p, most) for t, p in plain.items()}, rel=1e-5)
 
 
 def test_the_optimiser_and_its_schedule_equal_those_of_torch():

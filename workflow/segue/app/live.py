@@ -1,7 +1,8 @@
 """The advisor that a server asks. When the results change, a new one is made ready beside it and takes over."""
 
 import time
-from dataclasses import replace
+from dataclasses import fields, is_dataclass, replace
+from mmap import PAGESIZE
 from threading import Thread
 
 import numpy as np
@@ -57,6 +58,7 @@ def _warm_up(advisor: Advisor) -> None:
     uri, name, artist, _ = catalogue.tracks(np.argmax(catalogue.corpus.track_counts, keepdims=True)).row(0)
     question = Question(Export(None, [Wanted(1, "", uri), Wanted(2, "", None, artist, name)], []), 1, "warm up")
     advisor.continuation(replace(question, rules={"exclude": []}))
+    _page_in(advisor.recommender.stored)
     advisor.recommender.understand(UNKNOWN_TITLES)
     catalogue.track_search.find("warm", 1)
     catalogue.playlist_search.find("warm", 1)
@@ -66,3 +68,16 @@ def _warm_up(advisor: Advisor) -> None:
         if advisor.embedding:
             raise
         tell(f"serving without similar playlists: {error}")
+
+
+def _page_in(value: object) -> None:
+    """Read each page of a model's mapped arrays, or the first hundreds of answers would each wait for thousands."""
+    if isinstance(value, np.ndarray):
+        value.ravel("K")[:: max(1, PAGESIZE // value.itemsize)].copy()
+    elif is_dataclass(value):
+        _page_in([getattr(value, field.name) for field in fields(value)])
+    elif isinstance(value, dict):
+        _page_in(list(value.values()))
+    elif isinstance(value, list | tuple):
+        for part in value:
+            _page_in(part)

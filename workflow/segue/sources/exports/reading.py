@@ -22,7 +22,7 @@ from segue.sources.exports.entries import (
 )
 from segue.sources.exports.m3u import is_m3u, m3u_playlists
 from segue.sources.exports.pasted import check_pasted, pasted, unknown_format
-from segue.sources.exports.tabular import is_a_table, table_playlists
+from segue.sources.exports.tabular import headed_layout, table_playlists
 from segue.sources.exports.xml_files import xml_form, xml_playlists
 from segue.sources.tables.decoding import Decoder
 from segue.sources.tables.faults import Skipped, counted
@@ -82,8 +82,10 @@ def _playlists(data: bytes, label: str, settings: ReadSettings) -> tuple[list[Pl
         return told("M3U", m3u_playlists(text))
     if text.lstrip().startswith(("<?xml", "<!", "<html")) and not TRACK_LINK.search(text):
         raise unknown_format(label, text.strip())
-    if text.strip(',;|" \t\n') and is_a_table(table := Table.of_bytes(data, decoder, aliases), settings, text):
-        return table_playlists(table, settings)
+    if text.strip(',;|" \t\n'):
+        table = Table.of_bytes(data, decoder, aliases)
+        if layout := headed_layout(table, settings, text):
+            return table_playlists(table, settings, layout)
     check_pasted(text, label)
     playlists = [Playlist(None, pasted(text))]
     return (playlists, []) if decoder.name == "UTF-8" else told("lines", playlists)

@@ -15,25 +15,28 @@ from segue.sources.tables.settings import ReadSettings, setting
 from segue.sources.tables.table import Table
 
 
-def is_a_table(table: Table, settings: ReadSettings, text: str) -> bool:
-    """Whether the text has a header, or else may be pasted lines under a heading."""
+def headed_layout(table: Table, settings: ReadSettings, text: str) -> TableLayout | None:
+    """The layout if the text has a header, and None if it may be pasted lines under a heading."""
     header = table.header
     # A dash marks "artist - title", but TuneMyMusic has one in its header "Spotify - id".
     dashed = DASH.search(header.names[0].lower().removesuffix(" - id"))
     if dashed or TRACK_LINK.search("".join(text.split("\n", header.lines)[:-1])):
-        return False
+        return None
     layout = _layout(table, settings)
     if len(header.names) == 1:
-        return layout.has("track") and not layout.is_headed("track", ["tracks", "songs", "tracklist"])
-    known = known_keys(known_headers(settings)) | {"id"}
-    if known.isdisjoint(header.keys):
-        return layout.has("track") and (len(header.names) > 2 or any(map(_speaks_of_links, header.keys)))
-    return layout.has("track", "track_name", "artist_name", "title", "playlist")
+        is_headed = layout.has("track") and not layout.is_headed("track", ["tracks", "songs", "tracklist"])
+    elif (known_keys(known_headers(settings)) | {"id"}).isdisjoint(header.keys):
+        is_headed = layout.has("track") and (len(header.names) > 2 or any(map(_speaks_of_links, header.keys)))
+    else:
+        is_headed = layout.has("track", "track_name", "artist_name", "title", "playlist")
+    return layout if is_headed else None
 
 
-def table_playlists(table: Table, settings: ReadSettings) -> tuple[list[Playlist], list[str]]:
+def table_playlists(
+    table: Table, settings: ReadSettings, layout: TableLayout | None = None
+) -> tuple[list[Playlist], list[str]]:
     """The playlists, and the remarks on how they were read."""
-    layout = _layout(table, settings)
+    layout = layout or _layout(table, settings)
     named = layout.has("track_name") and (layout.has("artist_name") or layout.separators is not None)
     # Any list may have an `id` or an `item`, so those need something of a playlist beside them.
     generic = layout.has("track") and column_key(layout.header_of("track")) in ("id", "item", "items")
