@@ -170,7 +170,9 @@ def test_a_typo_gets_did_you_mean_in_the_api_and_the_command(client, segue):
     lines = f"Artist 14 - Trakc 170\n{uri(1)}"
     typo, found = client.post("/api/continue", json={"text": lines}).json["seeds"]
     assert (typo["uri"], typo["did_you_mean"][0], found["did_you_mean"]) == (None, track(170), [])
-    assert 'did you mean "Artist 14 - Track 170"' in segue("continue", "-", stdin=lines).err
+    told = segue("continue", "-", stdin=lines).err
+    assert 'did you mean "Artist 14 - Track 170"' in told
+    assert "still count: Artist 14" in told
 
 
 def test_a_search_says_how_many_there_are(client):

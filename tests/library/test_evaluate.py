@@ -74,3 +74,9 @@ def test_a_list_may_be_longer_than_500():
 def test_a_wrong_argument_is_refused_before_the_playlists_are_read(arguments, message):
     with pytest.raises(segue.InputError, match=message):
         segue.evaluate("absent.csv", **arguments)
+
+
+@pytest.mark.parametrize(("share", "warns"), [(0.05, True), (0.25, False)])
+def test_a_small_test_says_how_to_enlarge_it(caplog, share, warns):
+    segue.evaluate(PLAYLISTS, ["popularity"], protocol="last", largest_share=share)
+    assert ("raise largest_share, up to 0.25" in caplog.text) == warns

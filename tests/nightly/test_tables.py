@@ -82,3 +82,18 @@ def test_a_results_folders_model_is_refreshed_by_the_method_that_fitted_it(metho
         stored, settings = {name: model.stored[method]}, {name: model.settings[method]}
         loaded = replace(model, method=name, stored=stored, settings=settings, codes={})
         assert loaded.refreshed(PLAYLISTS).recommend(QUERIES).equals(model.recommend(QUERIES))
+
+
+def test_a_name_excludes_every_release_and_allows_one(tmp_path, caplog):
+    names = {"Song 1": "Twice", "Song 2": "Twice", "Song 3": "Twice - Live"}
+    model = segue.fit(PLAYLISTS.with_columns(pl.col("track_name").replace(names)), "popularity")
+    (tmp_path / "lines.txt").write_text("Artist 0 - Twice\nArtist 0 - No Such Song\n")
+
+    def allowed(**rule):
+        return set(model.corpus.own_track_ids.filter(model.rules(**rule).allowed))
+
+    for named in (tmp_path / "lines.txt", pl.DataFrame({"artist_name": ["Artist 0"], "track_name": ["Twice"]})):
+        assert set(model.corpus.own_track_ids) - allowed(exclude=named) == {5, 10, 15}
+        assert allowed(only=named) in ({5}, {10})
+    assert set(model.corpus.own_track_ids) - allowed(exclude=[5]) == {5}
+    assert "1 of its 2 tracks are not in the corpus, such as 'Artist 0 - No Such Song'" in caplog.text

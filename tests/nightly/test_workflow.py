@@ -62,12 +62,15 @@ def nights(tmp_path_factory):
     night("playlists=day1.csv", "shards=2", f"methods={json.dumps({'main': MAIN})}")
     first = state()
     refusal = night("playlists=bad.csv", "refresh=true", fails=True)
+    TODAY.head(len(TODAY) // 2).write_csv(folder / "half.csv")
+    cut_short = night("playlists=half.csv", "refresh=true", fails=True)
     refused = state()
     refresh = ("playlists=day2.csv", "refresh=true", "queries=new.csv")
     jobs = night(*refresh, run=planned)
     night(*refresh)
     return {"folder": folder, "again": lambda: night(*refresh)} | {
-        "first": first, "refusal": refusal, "refused": refused, "jobs": jobs, "refreshed": state()
+        "first": first, "refusal": refusal, "cut short": cut_short, "refused": refused, "jobs": jobs,
+        "refreshed": state(),
     }  # fmt: skip
 
 
@@ -81,6 +84,7 @@ def test_the_target_writes_the_librarys_table_whatever_the_shards(nights):
 def test_a_refused_input_loses_nothing(nights):
     first, refused = nights["first"], nights["refused"]
     assert "bad.csv" in nights["refusal"]
+    assert "down from 300" in nights["cut short"]
     assert refused["model"].version.name == first["model"].version.name
     assert refused["table"].equals(first["table"])
     assert (refused["playlists"], refused["source"]) == (300, first["source"])

@@ -52,6 +52,7 @@ if INPUTS.kind in ("demo", "mpd"):
             **requests("build_corpus"),
         params:
             settings=CATALOGUE_READING,
+            unstamped_refresh=bool(REFRESH.methods),
         script:
             "../scripts/build_corpus.py"
 

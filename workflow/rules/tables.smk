@@ -19,6 +19,7 @@ if INPUTS.kind == "table":
             **requests("ingest_table"),
         params:
             settings=READING,
+            unstamped_refresh=bool(REFRESH.methods),
         script:
             "../scripts/ingest_table.py"
 

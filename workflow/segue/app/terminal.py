@@ -55,6 +55,9 @@ def _remarks(answer: Answer, question: Question, has_file: bool) -> Iterator[str
     yield from question.export.remarks
     yield from _some([f"line {s['line']} matched by name: {s['artist']} - {s['name']} ({s['uri']})" for s in named])
     yield from _some([f"line {s['line']} not used ({s['reason']}): {s['text']}" for s in unused])
+    artists = dict.fromkeys(seed["known_artist"] for seed in seeds if not seed["matched"] and seed["known_artist"])
+    if artists and answer.kind == "tracks":
+        yield f"the artists of such lines still count: {', '.join(artists)}"
     if has_file:
         yield f"tracks used: {len(used)} ({len(named)} matched by name); lines not used: {len(unused)}"
     else:

@@ -11,6 +11,7 @@ from segue.settings import BaseSettings, Count, Whole
 
 LONGEST_LIST = 500
 MOST_FOLLOWERS = 9
+MOST_SHARE = 0.25
 AT_CUTOFF = ("recall", "precision", "ndcg", "map", "mrr", "hit_rate")
 # These depend only on where the hits stand, which is all that tuning sees.
 WHOLE_LIST = ("ndcg", "r_precision", "clicks")
@@ -33,7 +34,7 @@ class Samples(BaseSettings):
     per_category: Count = 1000
     """Playlists of each of the challenge's ten categories in LARGE1 and in LARGE2. SMALL has a tenth.
     The other protocols draw up to ten times this number."""
-    largest_share: Annotated[float, Field(gt=0, le=0.25)] = 0.05
+    largest_share: Annotated[float, Field(gt=0, le=MOST_SHARE)] = 0.05
     """The most of the corpus that each of the two may take out of training."""
     most_followers: Whole = MOST_FOLLOWERS
     """Playlists with more followers are unlike users' queries, and only serve for training."""

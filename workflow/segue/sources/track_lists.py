@@ -1,16 +1,16 @@
 """Tracks without playlists: a catalogue, or the list of a rule. And finding a table's tracks in a corpus."""
 
 import logging
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
 
 from segue.data.corpus import Corpus, numbers
-from segue.data.rows import Ints
+from segue.data.rows import Flags, Ints
 from segue.errors import InputError
 from segue.sources.exports import Export, Wanted
 from segue.sources.exports.pasted import check_pasted, pasted
@@ -29,6 +29,8 @@ OF_PLAYLISTS = ("playlist", "title", "position", "user", "followers", "added_at"
 BLOCK_BYTES = 2**24
 # What editors leave in an empty file: line ends and byte order marks.
 BLANK, LONGEST_BLANK = b" \t\r\n\0\xef\xbb\xbf\xff\xfe", 1024
+MOST_SHOWN, LONGEST_SHOWN = 3, 80
+NO_TRACKS = np.empty(0, np.int32)
 
 
 def read_tracks(source: Any, settings: ReadSettings = DEFAULTS, columns: Mapping[str, str] = {}) -> pl.DataFrame:
@@ -79,23 +81,50 @@ def matched(tracks: pl.DataFrame, corpus: Corpus) -> tuple[Ints, Ints]:
     return ids, artists
 
 
+class Listed(NamedTuple):
+    """For each entry of a rule's list: what it says, its track or -1, and whether that was found by its name."""
+
+    texts: Sequence[str] = ()
+    tracks: Ints = NO_TRACKS
+    by_name: Flags = NO_TRACKS < 0
+
+
 def listed_tracks(key: str, source: Any, corpus: Corpus, columns: Mapping[str, str] = {}) -> Ints | None:
     """The corpus's tracks that the rule `key` lists: as ids, in a frame, or in a file."""
     if source is None:
         return None
     if isinstance(source, str | PathLike):
-        found = _in_file(key, Path(source).expanduser(), corpus, columns)
+        listed = _in_file(key, Path(source).expanduser(), corpus, columns)
     elif hasattr(source, "columns"):
-        found = matched(read_tracks(source, columns=columns), corpus)[0] if len(source) else np.empty(0, np.int32)
+        listed = _in_table(source, corpus, columns) if len(source) else Listed()
     else:
-        ids = _as_series(key, source)
-        if ids.dtype == pl.String or ids.dtype.is_integer() or not len(ids):
-            found = Matcher(corpus).by_id(ids.cast(pl.String).str.strip_chars())
-        else:
-            found = matched(read_tracks(ids.to_frame("track_id")), corpus)[0]
-    if unknown := np.count_nonzero(found < 0):
-        log.warning("%s: %d of its %d tracks are not in the corpus", key, unknown, len(found))
-    return found[found >= 0]
+        listed = _in_series(_as_series(key, source), corpus)
+    (unknown,) = np.nonzero(listed.tracks < 0)
+    if len(unknown):
+        shown = ", ".join(repr(listed.texts[place][:LONGEST_SHOWN]) for place in unknown[:MOST_SHOWN])
+        log.warning(
+            "%s: %d of its %d tracks are not in the corpus, such as %s", key, len(unknown), len(listed.tracks), shown
+        )
+    found = listed.tracks[listed.tracks >= 0]
+    if key != "exclude" or not listed.by_name.any():
+        return found
+    # A name cannot say which release it means, and one that is missed would go on being recommended.
+    songs = corpus.track_songs
+    return np.concatenate([found, np.flatnonzero(np.isin(songs, songs[listed.tracks[listed.by_name]]))])
+
+
+def _in_table(source: Any, corpus: Corpus, columns: Mapping[str, str] = {}) -> Listed:
+    table = read_tracks(source, columns=columns)
+    tracks, _ = matched(table, corpus)
+    texts = table.select(pl.coalesce(pl.concat_str("artist_name", "track_name", separator=" - "), "track_uri"))
+    return Listed(texts.to_series().to_list(), tracks, tracks != corpus.track_ids(table["track_uri"]))
+
+
+def _in_series(ids: pl.Series, corpus: Corpus) -> Listed:
+    if len(ids) and not (ids.dtype == pl.String or ids.dtype.is_integer()):
+        return _in_table(ids.to_frame("track_id"), corpus)
+    texts = ids.cast(pl.String).str.strip_chars()
+    return Listed(texts.to_list(), Matcher(corpus).by_id(texts), np.zeros(len(ids), bool))
 
 
 def _as_series(key: str, ids: Any) -> pl.Series:
@@ -104,22 +133,27 @@ def _as_series(key: str, ids: Any) -> pl.Series:
     return (ids if isinstance(ids, pl.Series) else pl.Series(list(ids), strict=False)).drop_nulls()
 
 
-def _in_file(key: str, file: Path, corpus: Corpus, columns: Mapping[str, str]) -> Ints:
+def _in_file(key: str, file: Path, corpus: Corpus, columns: Mapping[str, str]) -> Listed:
     """A text file whose first row names no column is a list of lines. It may be empty, as a day's takedowns are."""
     if not file.exists():
         raise InputError(f"{key}: there is no file {file}; give a file, or a list of ids")
     if file.is_file() and file.stat().st_size <= LONGEST_BLANK and not file.read_bytes().strip(BLANK):
-        return np.empty(0, np.int32)
+        return Listed()
     aliases = known_headers(ReadSettings(columns=Columns(**columns)))
     table = Table.open(file, aliases)
     known = known_keys(aliases) | {"id"}
     if not table.header.separator or known.intersection(table.header.keys):
         has_rows = any(map(len, table.sample()))
-        return matched(read_tracks(file, columns=columns), corpus)[0] if has_rows else np.empty(0, np.int32)
+        return _in_table(file, corpus, columns) if has_rows else Listed()
     with explained(str(file)), file.open("rb") as stream:
         text = b"".join(Decoder(str(file), settable=False).blocks(stream, BLOCK_BYTES)).decode()
     check_pasted(text, str(file))
     lines = list(pasted(text))
     wanted = [line for line in lines if isinstance(line, Wanted)]
-    found = Matcher(corpus).match(Export(None, wanted, [])).tracks
-    return np.concatenate([found, np.full(len(lines) - len(found), -1, np.int32)])
+    found = {match.wanted: match for match in Matcher(corpus).match(Export(None, wanted, [])).found}
+    matches = [found.get(line) if isinstance(line, Wanted) else None for line in lines]
+    return Listed(
+        [line.text for line in lines],
+        np.array([match.track if match else -1 for match in matches], np.int32),
+        np.array([bool(match and match.by_name) for match in matches], bool),
+    )
