@@ -21,6 +21,8 @@ Percentage = Annotated[float, Field(ge=0, le=100)]
 # Marks a hybrid's setting that names its parts: one name, a list of names, or names with weights.
 NAMES_PARTS = "names_parts"
 PARTS = Field(json_schema_extra={NAMES_PARTS: True})
+# Playlists with more followers are unlike those that users bring. The ranker and the evaluation share this default.
+MOST_FOLLOWERS = 9
 
 
 class BaseSettings(BaseModel):

@@ -7,10 +7,9 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from segue.settings import BaseSettings, Count, Whole
+from segue.settings import MOST_FOLLOWERS, BaseSettings, Count, Whole
 
 LONGEST_LIST = 500
-MOST_FOLLOWERS = 9
 MOST_SHARE = 0.25
 AT_CUTOFF = ("recall", "precision", "ndcg", "map", "mrr", "hit_rate")
 # These depend only on where the hits stand, which is all that tuning sees.

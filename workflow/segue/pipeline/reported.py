@@ -4,9 +4,12 @@ from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
+from segue.pipeline.inputs import PATH_KEYS
+
 # The report names its inputs elsewhere, and the rest of these shape none of its figures.
 UNREPORTED = {
-    *("playlists", "challenge", "tracks", "audio_features", "artist_genres", "queries", "results", "crawl_dir"),
+    *PATH_KEYS,
+    *("tracks", "queries", "results", "crawl_dir"),
     *("team", "cluster", "crawl", "replace", "rebuild", "refresh", "recommend", "title_encoder", "encoded_titles"),
 }
 

@@ -8,6 +8,7 @@ from segue.pipeline.inputs import Inputs
 from segue.sources.slices import batches
 from segue.sources.spotify import checkpoint
 from segue.sources.tables.folders import parquet_files
+from segue.sources.tables.marks import GZIP_MARK, PARQUET_MARK
 
 # The MPD's averages.
 PLAYLIST_ENTRIES = 66.35
@@ -34,10 +35,10 @@ def table_rows(table: Path) -> float:
         return sum(_parquet_values(table / file.name) for file in parquet_files(table))
     with table.open("rb") as file:
         head = file.read(SAMPLED_BYTES)
-    if head.startswith(b"PAR1"):
+    if head.startswith(PARQUET_MARK):
         return _parquet_values(table)
     try:
-        text = zlib.decompressobj(31).decompress(head) if head.startswith(b"\x1f\x8b") else head
+        text = zlib.decompressobj(31).decompress(head) if head.startswith(GZIP_MARK) else head
     except zlib.error:
         return 0  # Ingestion says what is wrong with it.
     return max(text.count(b"\n"), text.count(b"\r")) * table.stat().st_size / len(head)

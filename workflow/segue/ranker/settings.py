@@ -4,10 +4,9 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from pydantic import Field
 
-from segue.evaluation.settings import MOST_FOLLOWERS
 from segue.models.neural import Neural
 from segue.ranker.signals import SIGNALS
-from segue.settings import Amount, BaseSettings, Count, Positive, Whole
+from segue.settings import MOST_FOLLOWERS, Amount, BaseSettings, Count, Positive, Whole
 
 CORPUS_SIGNALS = [name for name, kind in SIGNALS.items() if not kind.OUTSIDE_DATA]
 if TYPE_CHECKING:

@@ -1,7 +1,7 @@
 """Tracks without playlists: a catalogue, or the list of a rule. And finding a table's tracks in a corpus."""
 
 import logging
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -84,7 +84,7 @@ def matched(tracks: pl.DataFrame, corpus: Corpus) -> tuple[Ints, Ints]:
 class Listed(NamedTuple):
     """For each entry of a rule's list: what it says, its track or -1, and whether that was found by its name."""
 
-    texts: Sequence[str] = ()
+    texts: pl.Series = pl.Series(dtype=pl.String)
     tracks: Ints = NO_TRACKS
     by_name: Flags = NO_TRACKS < 0
 
@@ -101,7 +101,7 @@ def listed_tracks(key: str, source: Any, corpus: Corpus, columns: Mapping[str, s
         listed = _in_series(_as_series(key, source), corpus)
     (unknown,) = np.nonzero(listed.tracks < 0)
     if len(unknown):
-        shown = ", ".join(repr(listed.texts[place][:LONGEST_SHOWN]) for place in unknown[:MOST_SHOWN])
+        shown = ", ".join(map(repr, listed.texts[unknown[:MOST_SHOWN]].str.head(LONGEST_SHOWN)))
         log.warning(
             "%s: %d of its %d tracks are not in the corpus, such as %s", key, len(unknown), len(listed.tracks), shown
         )
@@ -117,14 +117,14 @@ def _in_table(source: Any, corpus: Corpus, columns: Mapping[str, str] = {}) -> L
     table = read_tracks(source, columns=columns)
     tracks, _ = matched(table, corpus)
     texts = table.select(pl.coalesce(pl.concat_str("artist_name", "track_name", separator=" - "), "track_uri"))
-    return Listed(texts.to_series().to_list(), tracks, tracks != corpus.track_ids(table["track_uri"]))
+    return Listed(texts.to_series(), tracks, tracks != corpus.track_ids(table["track_uri"]))
 
 
 def _in_series(ids: pl.Series, corpus: Corpus) -> Listed:
     if len(ids) and not (ids.dtype == pl.String or ids.dtype.is_integer()):
         return _in_table(ids.to_frame("track_id"), corpus)
     texts = ids.cast(pl.String).str.strip_chars()
-    return Listed(texts.to_list(), Matcher(corpus).by_id(texts), np.zeros(len(ids), bool))
+    return Listed(texts, Matcher(corpus).by_id(texts), np.zeros(len(ids), bool))
 
 
 def _as_series(key: str, ids: Any) -> pl.Series:
@@ -153,7 +153,7 @@ def _in_file(key: str, file: Path, corpus: Corpus, columns: Mapping[str, str]) -
     found = {match.wanted: match for match in Matcher(corpus).match(Export(None, wanted, [])).found}
     matches = [found.get(line) if isinstance(line, Wanted) else None for line in lines]
     return Listed(
-        [line.text for line in lines],
+        pl.Series([line.text for line in lines], dtype=pl.String),
         np.array([match.track if match else -1 for match in matches], np.int32),
         np.array([bool(match and match.by_name) for match in matches], bool),
     )

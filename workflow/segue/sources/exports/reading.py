@@ -27,8 +27,9 @@ from segue.sources.exports.xml_files import xml_form, xml_playlists
 from segue.sources.tables.decoding import Decoder
 from segue.sources.tables.faults import Skipped, counted
 from segue.sources.tables.guessing import known_headers
+from segue.sources.tables.marks import GZIP_MARK, PARQUET_MARK
 from segue.sources.tables.settings import DEFAULTS, ReadSettings
-from segue.sources.tables.table import GZIP_MARK, PARQUET_MARK, Table, explained, refuse_other_kinds
+from segue.sources.tables.table import Table, explained, refuse_other_kinds
 
 MOST_CHOICES_SHOWN = 200
 

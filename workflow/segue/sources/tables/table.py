@@ -21,10 +21,10 @@ from segue.sources.tables.decoding import Decoder
 from segue.sources.tables.delimited import Delimited, Rescue
 from segue.sources.tables.faults import Faults
 from segue.sources.tables.header import Aliases, Header
+from segue.sources.tables.marks import GZIP_MARK, PARQUET_MARK
 from segue.sources.tables.settings import ReadSettings
 from segue.sources.tables.typed import Frame, Parquet
 
-PARQUET_MARK, GZIP_MARK = b"PAR1", b"\x1f\x8b"
 JSON_START = re.compile(rb'[\s\[]*\{\s*"')
 # How other kinds of file begin.
 NO_TABLES = {
