@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import torch
 from torch import Tensor
+from torch.nn.functional import embedding_bag, pad
 
 from segue.data.corpus import Corpus
 from segue.data.rows import Flags, Floats, Ints, Rows
@@ -36,10 +37,15 @@ INITIAL_GAINS, INITIAL_PROJECTION = (1, 0, 0.3), 3
 ENCODER_RATE, ENCODER_DECAY, WARM_UP_STEPS = 0.001, 0.05, 30
 BARRED_LOGIT = -1e4
 ROWS_PER_BLOCK = 100_000
+# torch compiles a product anew for each shape, so the softmax is padded to a multiple of so many tracks.
+PADDING = 256
 
 
 class Table:
-    """Vectors under Adagrad with one accumulator a row. Weight decay shrinks `scale`, and so all rows at once."""
+    """Vectors under Adagrad with one accumulator a row. Weight decay shrinks `scale`, and so all rows at once.
+
+    Each row of `bags` lists rows of the table, and stands for the sum of their vectors.
+    """
 
     def __init__(self, used: Flags, dimensions: int, rng: np.random.Generator, device: torch.device) -> None:
         vectors = np.zeros((len(used), dimensions), np.float32)
@@ -50,14 +56,15 @@ class Table:
         self.squares = torch.from_numpy(np.where(used, 0, np.inf).astype(np.float32)).to(device)
         self.scale = 1.0
 
-    def __getitem__(self, rows: Tensor) -> Tensor:
-        return self.vectors.index_select(0, rows).mul_(self.scale)
+    def __getitem__(self, bags: Tensor) -> Tensor:
+        return embedding_bag(bags, self.vectors, mode="sum").mul_(self.scale)
 
-    def descend(self, rows: Tensor, gradients: Tensor, rate: float) -> None:
-        distinct, places = rows.unique(return_inverse=True)
-        sums = gradients.new_zeros(len(distinct), gradients.shape[1]).index_add_(0, places, gradients)
-        squares = self.squares[distinct] + torch.linalg.vector_norm(sums, dim=1) ** 2 / sums.shape[1]
-        self.squares[distinct] = squares
+    def descend(self, bags: Tensor, gradients: Tensor, rate: float) -> None:
+        rows, order = bags.ravel().sort(stable=True)
+        distinct, counts = rows.unique_consecutive(return_counts=True)
+        sums = embedding_bag(order // bags.shape[1], gradients, counts.cumsum(0) - counts, mode="sum")
+        squares = self.squares.index_select(0, distinct) + torch.linalg.vector_norm(sums, dim=1) ** 2 / sums.shape[1]
+        self.squares.index_copy_(0, distinct, squares)
         self.vectors.index_add_(0, distinct, sums.mul_((-rate / self.scale / (squares.sqrt() + 1e-9))[:, None]))
 
 
@@ -77,12 +84,14 @@ class Training:
         self.device = device_for(settings.device == "gpu", "the setting device of the neural network")
         self.sequences, self.titles, self.warm = corpus.sequences, titles, np.flatnonzero(corpus.track_counts)
 
-        # Each track's row in the table of tracks, and in those of artists and albums, whose row 0 is for none.
-        self.tables = [(self.tensor(np.arange(len(priors))), self._table(corpus.track_counts > 0))]
+        # One table holds the tracks, the artists and the albums. The first row of each of the last two is for none.
+        rows, used = [np.arange(len(priors))], corpus.track_counts > 0
         for groups in (corpus.track_artists + 1, corpus.track_albums + 1):
             if groups[self.warm].any():
-                used = np.isin(np.arange(groups.max() + 1), groups[self.warm][groups[self.warm] > 0])
-                self.tables.append((self.tensor(groups.astype(np.int64)), self._table(used)))
+                rows.append(len(used) + groups)
+                played = np.isin(np.arange(groups.max() + 1), groups[self.warm][groups[self.warm] > 0])
+                used = np.concatenate([used, played])
+        self.bags, self.items = self.tensor(np.column_stack(rows)), self._table(used)
         self.words = self._table(titles.column_counts() > 0)
         self.encoder = converted(self._initial_encoder(), lambda values: self.tensor(values).requires_grad_())
 
@@ -109,11 +118,11 @@ class Training:
             # The root offsets the growth of Adagrad's accumulators, so that the pace alone slows the steps.
             gradients = self._descend(self._masked(rows), settings.learning_rate * pace * done**0.5)
             optimiser.step(gradients, ENCODER_RATE * pace)
-            for table in (self.words, *(table for _, table in self.tables)):
+            for table in (self.words, self.items):
                 table.scale *= np.exp(-2 * settings.decay * pace / len(steps))
         vectors = np.empty((self.sequences.width, settings.dimensions), np.float32)
         for block in blocks(len(vectors), ROWS_PER_BLOCK):
-            vectors[block] = self._track_vectors(self.tensor(block)).cpu().numpy()
+            vectors[block] = self.items[self.bags[self.tensor(block)]].cpu().numpy()
         words = (self.words.vectors * self.words.scale).cpu().numpy()
         return vectors, words, converted(self.encoder, lambda values: values.detach().cpu().numpy())
 
@@ -152,27 +161,22 @@ class Training:
         lists, is_seed = lists._replace(ids=ids[: len(order)], width=len(tracks)), places < shown[owners]
         return Masked(tracks, lists.keep(is_seed), lists.keep(~is_seed), ordered, words)
 
-    def _track_vectors(self, tracks: Tensor) -> Tensor:
-        first, *others = (table[rows[tracks]] for rows, table in self.tables)
-        for vectors in others:
-            first += vectors
-        return first
-
     def _descend(self, masked: Masked, rate: float) -> list[Tensor]:
         """One step for the vectors. Returns the encoder's gradients."""
         tracks, seeds, words = (
             self.tensor(ids.astype(np.int64)) for ids in (masked.tracks, masked.seeds.ids, masked.words.ids)
         )
-        vectors = self._track_vectors(tracks)
-        seed_vectors, word_vectors = vectors[seeds].requires_grad_(), self.words[words].requires_grad_()
+        bags, word_bags = self.bags.index_select(0, tracks), words[:, None]
+        vectors = self.items[bags]
+        seed_vectors = vectors.index_select(0, seeds).requires_grad_()
+        word_vectors = self.words[word_bags].requires_grad_()
         queries = self._query_vectors(masked, seed_vectors, word_vectors)
         query_gradients, gradients = self._softmax_gradients(masked, queries.detach(), vectors, self.offsets[tracks])
         inputs = [seed_vectors, word_vectors, *parameters(self.encoder)]
         by_seeds, by_words, *by_encoder = torch.autograd.grad((queries * query_gradients).sum(), inputs)
         gradients.index_add_(0, seeds, by_seeds)
-        for rows, table in self.tables:
-            table.descend(rows[tracks], gradients, rate)
-        self.words.descend(words, by_words, rate)
+        self.items.descend(bags, gradients, rate)
+        self.words.descend(word_bags, by_words, rate)
         return by_encoder
 
     def _query_vectors(self, masked: Masked, seed_vectors: Tensor, word_vectors: Tensor) -> Tensor:
@@ -197,11 +201,12 @@ class Training:
         Written out, since autograd would make several more copies of the large table of logits.
         """
         seeds, hidden, kind = masked.seeds, averaging(masked.hidden), product_type(self.device)
-        vectors = vectors.to(kind)
+        count, spare = len(vectors), -len(vectors) % PADDING
+        vectors, offsets = pad(vectors.to(kind), (0, 0, 0, spare)), pad(offsets, (0, spare), value=BARRED_LOGIT)
         logits = torch.addmm(offsets.to(kind), queries.to(kind), vectors.T)
         logits[self.tensor(seeds.owners), self.tensor(seeds.ids)] = BARRED_LOGIT
         errors = logits.softmax(1)
         targets = self.tensor(hidden.owners), self.tensor(hidden.ids)
         errors.index_put_(targets, self.tensor(-hidden.weights).to(kind), accumulate=True)
         weights = self.tensor(np.sqrt(hidden.lengths, dtype=np.float32))[:, None]
-        return (errors @ vectors).float() * weights, (errors.T @ (queries * weights).to(kind)).float()
+        return (errors @ vectors).float() * weights, (errors.T @ (queries * weights).to(kind))[:count].float()
