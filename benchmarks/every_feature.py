@@ -32,9 +32,7 @@ TARGETS = {
     "Parquet": "{}/corpora/full",
     "switch": "{}/submissions/switch.csv.gz",
     "main": "{}/submissions/main.csv.gz",
-    "evaluate": "evaluate",
-    "discover": "discover",
-    "the rest, with the report": "all",
+    "everything else": "all",
     "nothing to do": "all",
 }
 

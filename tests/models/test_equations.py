@@ -169,6 +169,12 @@ def test_als_steps_are_least_squares_and_reach_the_best_low_rank_fit():
     assert np.sum((dense - rows @ tracks.T) ** 2) < 1.02 * np.sum(np.linalg.svd(dense)[1][5:] ** 2)
 
 
+def test_als_on_ratings_of_one_gives_the_vectors_of_implicit():
+    ratings = corpus_of(random_playlists(0, 600, 150, 25)[0]).playlist_tracks
+    by_implicit = row_factors(ratings.weighted(np.ones(len(ratings.ids))), 8, 3, 0.08, 0.2, 0)
+    assert np.linalg.norm(row_factors(ratings, 8, 3, 0.08, 0.2, 0) - by_implicit) < 0.01 * np.linalg.norm(by_implicit)
+
+
 def test_bpr_steps_follow_the_gradient_of_its_objective():
     sets, rng = corpus_of(random_playlists(0, 20, 40, 10)[0]).playlist_tracks, np.random.default_rng(0)
     order, rivals = rng.permutation(sets.height), rng.permutation(sets.ids)

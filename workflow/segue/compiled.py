@@ -26,6 +26,8 @@ CACHE = Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("segue"))
 # Nodes that share a cache folder must not write machine code for different processors to the same files.
 PROCESSOR = digest([binding.get_host_cpu_name(), binding.get_host_cpu_features().flatten()])
 WORKER = "batch"
+# Of 32 bits each, as ids and vectors are.
+NUMBERS_PER_CACHE_LINE = 16
 
 
 def compiled(function: Function) -> Function:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from segue.compiled import compiled, dot, prefetch
+from segue.compiled import NUMBERS_PER_CACHE_LINE, compiled, dot, prefetch
 from segue.data.corpus import Corpus
 from segue.data.rows import Floats, Ints, Rows
 from segue.models.factors import Factors
@@ -11,7 +11,6 @@ from segue.progress import progress
 from segue.settings import BaseSettings, Count, Positive, Whole
 
 AHEAD = 4
-FLOATS_PER_CACHE_LINE = 16
 
 
 class BprMF:
@@ -61,7 +60,7 @@ def descend(
             for coming in (sets.ids[min(entry + AHEAD, last)], rivals[min(turn + AHEAD, last)]):
                 prefetch(biases, coming)
                 prefetch(holders, coming)
-                for axis in range(0, factors + 1, FLOATS_PER_CACHE_LINE):
+                for axis in range(0, factors + 1, NUMBERS_PER_CACHE_LINE):
                     prefetch(flat, coming * factors + axis)
             liked, rival = sets.ids[entry], rivals[turn]
             if holders[rival] == row:

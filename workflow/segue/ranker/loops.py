@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from segue.compiled import compiled, prefetch
+from segue.compiled import NUMBERS_PER_CACHE_LINE, compiled, prefetch
 from segue.data.rows import Floats, Ints, Rows, plain
 
 NO_GROUPS = np.empty(0, np.int32)
 # So many neighbours ahead, a playlist's first cache lines are fetched from memory.
-AHEAD, IDS_PER_CACHE_LINE, LINES_AHEAD = 4, 16, 6
+AHEAD, LINES_AHEAD = 4, 6
 
 
 class Matches(NamedTuple):
@@ -91,7 +91,7 @@ def fetch_ahead(neighbours: Rows, playlists: Rows, neighbour: int) -> None:
     prefetch(playlists.starts, neighbours.ids[min(neighbour + 2 * AHEAD, last)])
     start = playlists.starts[neighbours.ids[min(neighbour + AHEAD, last)]]
     for line in range(LINES_AHEAD):
-        prefetch(playlists.ids, start + line * IDS_PER_CACHE_LINE)
+        prefetch(playlists.ids, start + line * NUMBERS_PER_CACHE_LINE)
 
 
 @compiled
