@@ -8,8 +8,8 @@ ANNOY_NATIVE = ,-march=native
 endif
 export ANNOY_COMPILER_ARGS ?= -O3,-std=c++14,-DANNOYLIB_MULTITHREADED_BUILD$(ANNOY_NATIVE)
 INSTALL = .venv/bin/pip install --quiet --disable-pip-version-check --constraint constraints.txt
-CHECK_PYTHON = import sys; (3, 11) <= sys.version_info < (3, 14) or sys.exit("segue needs Python 3.11, 3.12 or 3.13, \
-	and $(PYTHON) is %d.%d. Name another, as in: make run PYTHON=python3.13" % sys.version_info[:2])
+CHECK_PYTHON = import sys; sys.version_info >= (3, 14) or sys.exit("segue needs Python 3.14 or later, \
+	and $(PYTHON) is %d.%d. Name another, as in: make run PYTHON=python3.14" % sys.version_info[:2])
 
 .PHONY: run test test-long test-cluster bench lint config
 
@@ -45,7 +45,7 @@ lint: .venv/installed
 .venv/installed: pyproject.toml constraints.txt
 	@$(PYTHON) -c '$(CHECK_PYTHON)'
 	@echo 'Installing segue and its dependencies in .venv. The first time, this takes a few minutes.'
-	@test -d .venv || $(PYTHON) -m venv .venv
+	@.venv/bin/python -c '$(CHECK_PYTHON)' 2>/dev/null || $(PYTHON) -m venv --clear .venv
 	@$(INSTALL) --force-reinstall --no-cache-dir --no-binary annoy annoy
 	@$(INSTALL) --editable '.[dev]'
 	@# pip compiles every package but an editable one, and a run starts Python once for each job.

@@ -2,7 +2,7 @@
 name: segue
 channels: [conda-forge]
 dependencies:
-  - python=3.11
+  - python=3.14
   - pip
   # pip's annoy is compiled for the machine that installs it; this build runs on every node.
   - python-annoy

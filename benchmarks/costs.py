@@ -56,14 +56,14 @@ def table_rows(sizes):
     """Costs that never fall with size, and one more at the MPD's size where that is not measured."""
     kinds = defaultdict(list)
     for (kind, _), cost in sorted(sizes.items()):
-        kinds[kind].append(Cost(*map(max, cost, kinds[kind][-1])) if kinds[kind] else cost)
+        kinds[kind].append(Cost(*map(max, cost, kinds[kind][-1], strict=True)) if kinds[kind] else cost)
     for kind, costs in kinds.items():
         yield from ((kind, *cost, "measured") for cost in costs)
         entries, seconds, peak = costs[-1]
         growth = MPD["entries"] / entries
         twin = kinds.get(TWINS.get(kind), costs)[-1]
         if growth > 2 and twin.entries > 2 * entries:
-            yield kind, *map(max, twin, costs[-1]), "extrapolated"
+            yield kind, *map(max, twin, costs[-1], strict=True), "extrapolated"
         elif growth > 2 and kind != "ingest_slices":
             # Time follows the entries; memory follows the tracks, which grow as their square root.
             least, most = EXTRAPOLATED_MB

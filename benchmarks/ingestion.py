@@ -20,7 +20,7 @@ def convert(source, files, folder):
 
 
 def main():
-    source, cores = Path(sys.argv[1]), len(os.sched_getaffinity(0))
+    source, cores = Path(sys.argv[1]), os.process_cpu_count()
     files = [file for batch in batches(source, 1).values() for file in batch]
     with multiprocessing.get_context("spawn").Pool(cores) as pool, tempfile.TemporaryDirectory() as scratch:
         jobs = [(source, files[i::cores], Path(scratch, str(i))) for i in range(min(cores, len(files)))]

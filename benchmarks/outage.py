@@ -52,7 +52,7 @@ class Clients:
     def __init__(self, port: int, count: int) -> None:
         self.port, self.count, self.answers, self.stop = port, count, list[Answer](), Event()
 
-    def __enter__(self) -> "Clients":
+    def __enter__(self) -> Clients:
         self.pool = ThreadPoolExecutor(self.count)
         self.asking = [self.pool.submit(self._ask) for _ in range(self.count)]
         return self

@@ -13,8 +13,7 @@ discover:
     least_playlists: 3
     # The fewest tracks of a playlist that is kept. (at least 2)
     shortest: 10
-    # The most tracks of a playlist that is kept. gensim would cut one of over 10,000 in two. (at least 2, at most
-    # 10,000)
+    # The most tracks of a playlist that is kept. (at least 2, at most 10,000)
     longest: 5000
   # The filtered playlists that nothing trains on.
   held_out:

@@ -71,7 +71,7 @@ def write_slice(folder, first, lists, titles):
             "pid": pid,
             "modified_at": pid,
             "num_followers": 1,
-            "tracks": list(map(entry, tracks, range(999))),
+            "tracks": list(map(entry, tracks, range(len(tracks)), strict=True)),
         }
         for pid, (tracks, title) in enumerate(zip(lists, titles, strict=True), first)
     ]
@@ -87,7 +87,7 @@ def write_challenge(path, lists, titles):
             "pid": pid,
             "num_tracks": len(tracks) + 20,
             "num_samples": len(tracks),
-            "tracks": list(map(entry, tracks, range(999))),
+            "tracks": list(map(entry, tracks, range(len(tracks)), strict=True)),
         }
         | ({"name": title} if title is not None else {})
         for pid, (tracks, title) in enumerate(zip(lists, titles, strict=True), 1_000_000)

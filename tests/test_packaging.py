@@ -18,7 +18,7 @@ def test_the_citation_is_of_this_release():
     assert all(citation[key] == PROJECT[key] for key in ("version", "license", "authors"))
 
 
-@pytest.mark.parametrize("minor", [10, 11, 13, 14])
+@pytest.mark.parametrize("minor", [11, 13, 14, 15])
 def test_make_refuses_the_pythons_that_pip_would(tmp_path, minor):
     """The stand-in for Python runs the check as that version, and then declines to make an environment."""
     python = tmp_path / "python"

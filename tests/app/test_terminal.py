@@ -62,7 +62,7 @@ def test_the_method_is_told_what_a_challenge_set_tells(segue, client, own_result
     tracks, positions = [30, 9999, 170], [40, 2, 7]
     playlist = {"pid": 0, "name": "gym", "num_tracks": 60, "num_samples": 3}
     (tmp_path / "c.json").write_text(
-        json.dumps({"playlists": [playlist | {"tracks": list(map(entry, tracks, positions))}]})
+        json.dumps({"playlists": [playlist | {"tracks": list(map(entry, tracks, positions, strict=True))}]})
     )
     expected = read_challenge(tmp_path / "c.json", recommender.load(own_results).corpus)
     seen, suggest = [], recommender.Recommender.suggest

@@ -97,10 +97,10 @@ def test_what_is_missing_is_named(results, tmp_path):
         similar.load(results, "sif")
 
 
-def test_the_default_imports_neither_torch_nor_gensim(results):
+def test_the_default_imports_no_heavy_library(results):
     code = "import sys; from segue.embeddings.similar import load; load(sys.argv[1]); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code, results], cwd=ROOT / "workflow", text=True)
-    assert not {"torch", "gensim", "numba", "sklearn"} & set(loaded.split())
+    assert not {"torch", "numba", "sklearn"} & set(loaded.split())
 
 
 def test_the_search_is_widened_until_it_reaches_the_recall(tmp_path):

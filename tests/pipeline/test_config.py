@@ -107,7 +107,7 @@ def test_checking_the_config_imports_no_method():
     )
     imported = subprocess.check_output([sys.executable, "-c", program], cwd=ROOT / "workflow", text=True).split()
     assert "segue.methods" in imported
-    assert not {"torch", "implicit", "gensim", "nltk", "numba", "polars"} & set(imported)
+    assert not {"torch", "implicit", "nltk", "numba", "polars"} & set(imported)
 
 
 def test_a_report_gives_away_no_folder(tmp_path):

@@ -9,10 +9,12 @@ from types import SimpleNamespace
 import numpy as np
 import polars as pl
 import pytest
-from gensim.models import Word2Vec
 from scipy.spatial.distance import cdist
 
 from segue.data.parts import assemble
+from segue.data.rows import Rows
+from segue.embeddings.word2vec import input_vectors
+from segue.embeddings.word2vec_steps import skip_gram_steps
 from segue.errors import InputError
 from segue.models.popularity import Popularity
 from segue.models.s_knn import SessionKNN
@@ -195,9 +197,12 @@ def test_neighbours_beat_popularity():
 
 
 def test_word2vec_puts_a_track_beside_its_genre(demo):
-    sentences = [[entry["track_uri"] for entry in playlist["tracks"]] for playlist in demo.playlists]
-    vectors = Word2Vec(sentences, vector_size=16, min_count=5, sg=1, epochs=20, workers=1).wv
-    tracks = [track for track in vectors.index_to_key[:1000] if track in demo.track_genres]
-    genres = np.array([demo.track_genres[track] for track in tracks])
-    nearest = cdist(vectors[tracks], vectors[tracks], "cosine").argsort()[:, 1]
+    counts = Counter(entry["track_uri"] for playlist in demo.playlists for entry in playlist["tracks"])
+    ids = {track: place for place, (track, count) in enumerate(counts.most_common()) if count >= 5}
+    lists = [[ids[uri] for entry in each["tracks"] if (uri := entry["track_uri"]) in ids] for each in demo.playlists]
+    playlists = Rows.of(list(map(len, lists)), np.concatenate(lists), len(ids))
+    vectors = input_vectors(playlists, skip_gram_steps, 16, 5, 5, 0.025, 20, 0)
+    tracks = [track for track in list(ids)[:1000] if track in demo.track_genres]
+    genres, vectors = np.array([demo.track_genres[track] for track in tracks]), vectors[[ids[each] for each in tracks]]
+    nearest = cdist(vectors, vectors, "cosine").argsort()[:, 1]
     assert np.mean(genres[nearest] == genres) > 0.85

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 from llvmlite import binding, ir
@@ -18,10 +18,6 @@ from segue.hashing import code_hash, digest
 from segue.progress import progress
 from segue.writable import is_writable
 
-Function = TypeVar("Function", bound=Callable[..., Any])
-Task = TypeVar("Task")
-Result = TypeVar("Result")
-
 CACHE = Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("segue"))
 # Nodes that share a cache folder must not write machine code for different processors to the same files.
 PROCESSOR = digest([binding.get_host_cpu_name(), binding.get_host_cpu_features().flatten()])
@@ -30,7 +26,7 @@ WORKER = "batch"
 NUMBERS_PER_CACHE_LINE = 16
 
 
-def compiled(function: Function) -> Function:
+def compiled[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile `function` to run without the GIL, and cache the machine code if there is a place for it."""
     # numba's own cache would keep the old version of a callee from another file.
     version = code_hash([Path(function.__code__.co_filename)])
@@ -67,7 +63,7 @@ def thread_count() -> int:
     return int(numba.config.NUMBA_NUM_THREADS)
 
 
-def in_batches(work: Callable[[int, int], Result], count: int, largest: int, what: str | None) -> list[Result]:
+def in_batches[Result](work: Callable[[int, int], Result], count: int, largest: int, what: str | None) -> list[Result]:
     """Call `work(start, stop)` over `range(count)` on all threads, each with BLAS on one. Results keep their order."""
     # Work that is on one of the job's threads already starts no more.
     if threading.current_thread().name.startswith(WORKER):
@@ -82,7 +78,7 @@ def in_batches(work: Callable[[int, int], Result], count: int, largest: int, wha
             return list(progress(results, what, len(starts)))
 
 
-def side_by_side(work: Callable[[Task], Result], tasks: Sequence[Task]) -> list[Result]:
+def side_by_side[Task, Result](work: Callable[[Task], Result], tasks: Sequence[Task]) -> list[Result]:
     """For a few long tasks that each keep to one thread."""
     with ThreadPoolExecutor(thread_count(), WORKER) as pool:
         return list(pool.map(work, tasks))

@@ -48,17 +48,17 @@ class Method:
     def uses_outside_data(self) -> bool:
         return self.kind == "reranker" or bool(self.tables)
 
-    def within(self, inputs_have: Collection[str]) -> "Method":
+    def within(self, inputs_have: Collection[str]) -> Method:
         """Without the signals whose tables the inputs lack."""
         given = [name for name in self.tables if _spoken(name) in inputs_have]
         return replace(self, settings=self.settings | {"outside_data": given}) if self.tables else self
 
-    def with_settings(self, changes: Mapping[str, Any], prefix: str = "", noun: str = "setting") -> "Method":
+    def with_settings(self, changes: Mapping[str, Any], prefix: str = "", noun: str = "setting") -> Method:
         """With all its settings, checked. An error calls a key `noun`, and puts `prefix` before it."""
         settings = checked(self._settings_class, self.settings | dict(changes), prefix, noun)
         return replace(self, settings=settings.model_dump(mode="json"))
 
-    def without(self, absent: Collection[str]) -> "Method":
+    def without(self, absent: Collection[str]) -> Method:
         """Without these parts, and without those of weight 0."""
 
         def kept(names: Any) -> Any:

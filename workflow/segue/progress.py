@@ -1,15 +1,12 @@
 """Progress bars, which appear only once the work has proved long."""
 
 from collections.abc import Iterable
-from typing import TypeVar
 
 from tqdm import tqdm
-
-Step = TypeVar("Step")
 
 QUIET_SECONDS = 10
 
 
-def progress(steps: Iterable[Step], what: str | None, total: int | None = None) -> Iterable[Step]:
+def progress[Step](steps: Iterable[Step], what: str | None, total: int | None = None) -> Iterable[Step]:
     """Without a name there is no bar, as for a part of some longer work."""
     return tqdm(steps, what, total, delay=QUIET_SECONDS, mininterval=QUIET_SECONDS) if what else steps

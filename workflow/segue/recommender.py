@@ -102,7 +102,7 @@ class Recommender:
         """
         return self._interpreter.understand(pl.Series([titles] if isinstance(titles, str) else titles, dtype=pl.String))
 
-    def with_title_encoder(self, encoder: str | Path, encoded_titles: int = ENCODED_TITLES) -> "Recommender":
+    def with_title_encoder(self, encoder: str | Path, encoded_titles: int = ENCODED_TITLES) -> Recommender:
         """A new model, whose titles also match by meaning. `encoder` is a name on the Hugging Face hub, or a folder."""
         limit = checked_count("encoded_titles", encoded_titles)
         return replace(self, meanings=Meanings.fit(self.corpus, Encoder.fetch(encoder), limit))
@@ -167,7 +167,7 @@ class Recommender:
         audio_features: Path | str | None = None,
         artist_genres: Path | str | None = None,
         **reading: Any,
-    ) -> "Recommender":
+    ) -> Recommender:
         """A new model: the same settings and trained weights on these playlists. The keywords are those of `fit`."""
         from segue.refreshing import refreshed
         from segue.sources.reading import read_corpus

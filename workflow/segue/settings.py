@@ -3,7 +3,7 @@
 import difflib
 from collections.abc import Mapping
 from contextlib import suppress
-from typing import Annotated, Any, TypeVar, get_args
+from typing import Annotated, Any, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, ValidationInfo, field_validator
 
@@ -44,10 +44,9 @@ class BaseSettings(BaseModel):
         return value
 
 
-Checked = TypeVar("Checked", bound=BaseModel)
-
-
-def checked(kind: type[Checked], values: Mapping[str, Any], prefix: str = "", noun: str = "setting") -> Checked:
+def checked[Checked: BaseModel](
+    kind: type[Checked], values: Mapping[str, Any], prefix: str = "", noun: str = "setting"
+) -> Checked:
     """The values with their defaults and in their types, or else one plain message about the first that is wrong."""
     try:
         return kind.model_validate(values)

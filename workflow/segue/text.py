@@ -7,11 +7,7 @@ loose_key    and however remembered     "The Rolling Stones"        rollinstones
 song_key     one song, in any version   "Cherry Wine - Live"        cherrywine
 """
 
-from typing import TypeVar
-
 import polars as pl
-
-Texts = TypeVar("Texts", pl.Series, pl.Expr)
 
 # Apostrophes lie within a word, and U+FE0F only asks for an emoji's coloured form.
 SILENT_MARKS = "['\u2019\ufe0f]"
@@ -50,35 +46,35 @@ PART = (
 PART_NUMBERS = {" one": "1", " two": "2", " three": "3", " iv": "4", " iii": "3", " ii": "2", " i ": "1"}
 
 
-def lowered(texts: Texts) -> Texts:
+def lowered[Texts: (pl.Series, pl.Expr)](texts: Texts) -> Texts:
     """Lower case, with Unicode's variants of a character, such as full-width letters, made one."""
     return texts.str.normalize("NFKC").str.to_lowercase()
 
 
-def words(texts: Texts) -> Texts:
+def words[Texts: (pl.Series, pl.Expr)](texts: Texts) -> Texts:
     """Each text's words in lower case, as a list. An emoji or another symbol is a word; punctuation is none."""
     return lowered(texts).str.replace_all(SILENT_MARKS, "").str.extract_all(r"\w+|[^\w\s\p{P}]")
 
 
-def name_words(names: Texts) -> Texts:
+def name_words[Texts: (pl.Series, pl.Expr)](names: Texts) -> Texts:
     """Each name's words in plain letters, as a list. Initials make one word, and emoji are kept."""
     joined = _respelled(names).str.replace_all(rf"{EDGE}([a-z])\.", "$1")
     return joined.str.extract_all(r"[\p{L}\p{N}\p{M}]+|\p{So}")
 
 
-def name_key(names: Texts) -> Texts:
+def name_key[Texts: (pl.Series, pl.Expr)](names: Texts) -> Texts:
     """A name without case, accents, spaces and punctuation, unless nothing else is left of it."""
     return _closed_up(_spaced(names), names)
 
 
-def loose_key(names: Texts) -> Texts:
+def loose_key[Texts: (pl.Series, pl.Expr)](names: Texts) -> Texts:
     """A `name_key` that also passes over "the", "and" or "n'", and the "g" of "-ing"."""
     spaced = _spaced(names).str.replace_all(r"^ *the +([^ ])| (?:(?:and|n|the) +)+([^ ])| {2,}the *$", " $1$2")
     # "Sing" and "king" have no vowel before their ending, and stay apart from "sin" and "kin".
     return _closed_up(spaced.str.replace_all(r"([aeiouy][a-z]*in)g(?: |$)", "$1"), names)
 
 
-def song_key(titles: Texts, subtitles: bool = True) -> Texts:
+def song_key[Texts: (pl.Series, pl.Expr)](titles: Texts, subtitles: bool = True) -> Texts:
     """A `loose_key` that is equal for the releases and versions of a song. Compare it within one artist.
 
     "Part 2" or "Reprise" makes another song. So does a subtitle, as in "Legions (War)", unless `subtitles` is off.
@@ -95,16 +91,16 @@ def song_key(titles: Texts, subtitles: bool = True) -> Texts:
     return loose_key(song.str.strip_chars().replace("", None).fill_null(titles))
 
 
-def _respelled(names: Texts) -> Texts:
+def _respelled[Texts: (pl.Series, pl.Expr)](names: Texts) -> Texts:
     letters = names.str.normalize("NFKD").str.to_lowercase().str.replace_many(RESPELLINGS)
     bare = letters.str.replace_all(f"{ACCENTS}|{SILENT_MARKS}", "")
     return bare.str.replace_all(f"({CONSONANT})!({CONSONANT})", "${1}i$2")
 
 
-def _spaced(names: Texts) -> Texts:
+def _spaced[Texts: (pl.Series, pl.Expr)](names: Texts) -> Texts:
     return _respelled(names).str.replace_all(r"[^\p{L}\p{N}\p{M} ]", " ")
 
 
-def _closed_up(spaced: Texts, names: Texts) -> Texts:
+def _closed_up[Texts: (pl.Series, pl.Expr)](spaced: Texts, names: Texts) -> Texts:
     key = spaced.str.replace_all(" ", "", literal=True)
     return key.replace("", None).fill_null(names.str.strip_chars())

@@ -23,7 +23,7 @@ class Plan(NamedTuple):
     is_predictable: bool = True
 
     @staticmethod
-    def of(steps: dict[int, tuple[str, float]], cores: int | None, log: str, is_predictable: bool) -> "Plan":
+    def of(steps: dict[int, tuple[str, float]], cores: int | None, log: str, is_predictable: bool) -> Plan:
         """From the plain values that the workflow attaches to its first message."""
         return Plan({job: Step(*step) for job, step in steps.items()}, cores, log, is_predictable)
 

@@ -68,26 +68,26 @@ class Advisor:
         return Matcher(self.catalogue.corpus)
 
     @cached_property
-    def recommender(self) -> "Recommender":
+    def recommender(self) -> Recommender:
         from segue.recommender import load_version
 
         with loading(self.results):
             return load_version(self.version, self.method, FULL, self.trust)
 
     @cached_property
-    def index(self) -> "Similar":
+    def index(self) -> Similar:
         from segue.embeddings import similar
 
         with loading(self.results):
             return similar.load(self.version.layout.root, self.embedding)
 
     @property
-    def discoverer(self) -> "Advisor":
+    def discoverer(self) -> Advisor:
         """The advisor whose version has the playlist index."""
         return self._other_discoverer or self
 
     @cached_property
-    def _other_discoverer(self) -> "Advisor | None":
+    def _other_discoverer(self) -> Advisor | None:
         if self.for_similar or served.DISCOVERY in served.parts_of(self.version.layout):
             return None
         other = replace(self, for_similar=True)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 import numpy as np
@@ -39,8 +39,6 @@ HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "no-referrer",
 }
-
-Body = TypeVar("Body")
 
 
 def create_app(source: Advisor | Live, hosts: Sequence[str] = ()) -> Flask:
@@ -167,7 +165,7 @@ def _number(text: str) -> int:
         raise InputError("n must be a whole number") from None
 
 
-def _decoded(kind: type[Body]) -> Body:
+def _decoded[Body](kind: type[Body]) -> Body:
     try:
         return msgspec.json.decode(request.get_data(), type=kind)
     except (msgspec.DecodeError, UnicodeDecodeError) as error:

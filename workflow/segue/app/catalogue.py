@@ -28,7 +28,7 @@ class Catalogue:
     corpus: Corpus
 
     @staticmethod
-    def load(folder: Path) -> "Catalogue":
+    def load(folder: Path) -> Catalogue:
         corpus = Corpus.load(folder)
         wanted = corpus.tracks, corpus.artists.drop("uri"), corpus.albums.drop("uri")
         tracks, artists, albums = (table.lazy() for table in pl.collect_all(wanted))

@@ -34,7 +34,7 @@ def loading(results: Path) -> Iterator[None]:
     """Add the command that builds what failed to load, unless the message has its own remedy."""
     try:
         yield
-    except (UnusableError, UntrustedError):
+    except UnusableError, UntrustedError:
         raise
     except (InputError, OSError) as error:
         command = build_command(Layout(results))

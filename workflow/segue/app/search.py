@@ -24,7 +24,7 @@ class Found(NamedTuple):
     total: int
     corrected: bool = False
 
-    def after(self, linked: Ints, n: int) -> "Found":
+    def after(self, linked: Ints, n: int) -> Found:
         """With the item that the query names by its id in front. An id such as 1979 may be a name too."""
         if not len(linked):
             return self
@@ -50,9 +50,7 @@ class Search:
     title_key: Callable[[pl.Expr], pl.Expr]
 
     @staticmethod
-    def of(
-        titles: pl.Series, seconds: pl.Series, popularity: Ints, title_key: Callable[[pl.Expr], pl.Expr]
-    ) -> "Search":
+    def of(titles: pl.Series, seconds: pl.Series, popularity: Ints, title_key: Callable[[pl.Expr], pl.Expr]) -> Search:
         items = np.argsort(-popularity.astype(np.int64), kind="stable").astype(np.int32)
         names = pl.DataFrame({"title": titles, "second": seconds}).fill_null("")
         title, second = pl.col("title"), pl.col("second")

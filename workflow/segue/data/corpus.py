@@ -45,7 +45,7 @@ class Corpus:
     id_types: IdTypes = IdTypes()  # noqa: RUF009
 
     @staticmethod
-    def load(folder: Path) -> "Corpus":
+    def load(folder: Path) -> Corpus:
         origin = store.origin_of(folder)
         tables = {name: store.scan_table(folder / f"{name}.parquet") for name in TABLES}
         for name, empty in LATER_COLUMNS.items():
@@ -162,7 +162,7 @@ class Corpus:
             table = table.drop(kind).rename({"label": kind})
         return table.select("track", "uri", "name", "artist", "album").collect()
 
-    def with_sequences(self, playlists: pl.LazyFrame, sequences: Rows, added_at: pl.Series | None = None) -> "Corpus":
+    def with_sequences(self, playlists: pl.LazyFrame, sequences: Rows, added_at: pl.Series | None = None) -> Corpus:
         """Other playlists, one for each row of `sequences`, over the same track ids."""
         entries = {"playlist": sequences.owners, "position": sequences.places, "track": sequences.ids}
         table = playlists.collect().with_columns(
@@ -182,7 +182,7 @@ class Corpus:
             origin=self.origin._replace(corpus=identity),
         )
 
-    def only(self, wanted: Flags) -> "Corpus":
+    def only(self, wanted: Flags) -> Corpus:
         """The playlists that `wanted` marks, renumbered, on the same track ids."""
         sequences, dates = self.sequences, self.added_at
         entries = wanted.repeat(sequences.lengths)
@@ -190,7 +190,7 @@ class Corpus:
         playlists = self.playlists.collect().filter(wanted).lazy()
         return self.with_sequences(playlists, kept, None if dates is None else dates.filter(pl.Series(entries)))
 
-    def without(self, playlists: Ints) -> "Corpus":
+    def without(self, playlists: Ints) -> Corpus:
         """A training corpus that knows nothing of these playlists, nor of any copy of them."""
         return self.only(~np.isin(self.signatures, self.signatures[playlists]))
 

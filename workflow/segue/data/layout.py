@@ -26,7 +26,7 @@ class Layout:
     root: Path
 
     @staticmethod
-    def around(path: Path) -> "Layout | None":
+    def around(path: Path) -> Layout | None:
         """The results folder that holds this path, if any does."""
         for layout in map(Layout, path.parents):
             inside = path.relative_to(layout.root).parts[0]
@@ -60,11 +60,11 @@ class Layout:
         """Lists the versions that are served."""
         return self.root / SERVED / "current.json"
 
-    def version(self, name: str) -> "Layout":
+    def version(self, name: str) -> Layout:
         return Layout(self.root / SERVED / name)
 
     @property
-    def builder(self) -> "Layout":
+    def builder(self) -> Layout:
         """The results folder that this is a version of, or else this one."""
         outer = Layout(self.root.parent.parent)
         return outer if self.root.parent.name == SERVED and outer.current.exists() else self
@@ -154,5 +154,5 @@ class Layout:
             return json.loads(self.kinds_file.read_bytes())["kinds"]
         except FileNotFoundError:
             return {}
-        except (ValueError, KeyError):
+        except ValueError, KeyError:
             raise InputError(f"{self.kinds_file} is cut short or damaged; copy it again, or delete it") from None

@@ -18,7 +18,7 @@ class Letters(NamedTuple):
     points: Ints
 
     @staticmethod
-    def of(texts: pl.Series) -> "Letters":
+    def of(texts: pl.Series) -> Letters:
         if not texts.count():
             return Letters(np.zeros(len(texts), np.int64), np.empty(0, np.int32))
         words = text.words(pl.col("text").str.slice(0, LONGEST_TEXT)).list.join(" ").fill_null("")

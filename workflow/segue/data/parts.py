@@ -54,7 +54,7 @@ class Part:
         return restored(self.playlists["pid"], self.id_types.playlist).alias("playlist_id")
 
     @staticmethod
-    def of(playlists: pl.DataFrame, tracks: pl.DataFrame, lengths: Ints, uris: pl.Series) -> "Part":
+    def of(playlists: pl.DataFrame, tracks: pl.DataFrame, lengths: Ints, uris: pl.Series) -> Part:
         """`uris` lists the playlists' entries in order, `lengths` of them for each.
 
         Of the columns above only `pid` and `track_uri` are needed. A track may have several rows
@@ -67,7 +67,7 @@ class Part:
         return Part(_conform(playlists, PLAYLIST_COLUMNS), tracks, sequences)
 
     @staticmethod
-    def load(folder: Path) -> "Part":
+    def load(folder: Path) -> Part:
         playlists, tracks, entries = (
             pl.read_parquet(folder / f"{name}.parquet", glob=False) for name in ("playlists", "tracks", "entries")
         )

@@ -73,7 +73,7 @@ class Queries:
     @staticmethod
     def of(
         playlists: pl.DataFrame, seeds: Rows, positions: Ints, corpus: Corpus | None = None, artists: Ints | None = None
-    ) -> "Queries":
+    ) -> Queries:
         """From `pid`, `title` and `length`, and seeds in the ids of `corpus`, in which -1 marks an unknown track.
 
         `artists` lies beside the seeds' ids, and has the corpus's artist of an unknown track, or -1.
@@ -93,7 +93,7 @@ class Queries:
         return replace(queries, artist_seeds=artist_seeds, artist_positions=positions[credited])
 
     @staticmethod
-    def single(corpus: Corpus, uris: Sequence[str], title: str | None = None, length: int | None = None) -> "Queries":
+    def single(corpus: Corpus, uris: Sequence[str], title: str | None = None, length: int | None = None) -> Queries:
         """One playlist that starts with these tracks."""
         if isinstance(uris, str):
             raise InputError(f"give the tracks as a list, such as [{uris!r}]")
@@ -131,7 +131,7 @@ class Queries:
     def titled(self) -> Flags:
         return self.titles.is_not_null().to_numpy()
 
-    def take(self, rows: Ints) -> "Queries":
+    def take(self, rows: Ints) -> Queries:
         artists, artist_positions = self.artist_seeds, self.artist_positions
         if artists is not None and artist_positions is not None:
             artists, artist_positions = artists.take(rows), artist_positions[artists.offsets(rows)]
@@ -160,10 +160,10 @@ class Queries:
         own = self.own_playlists
         return None if own is None else Rows.of(own >= 0, own[own >= 0], playlists)
 
-    def batches(self, size: int) -> Iterator["Queries"]:
+    def batches(self, size: int) -> Iterator[Queries]:
         return (self.take(np.arange(start, min(start + size, len(self)))) for start in range(0, len(self), size))
 
-    def shard(self, name: str) -> "Queries":
+    def shard(self, name: str) -> Queries:
         """The part of the queries that a name such as `2-of-8` stands for."""
         return self.take(shard_rows(len(self), name))
 

@@ -18,12 +18,12 @@ class QueryTable:
     queries: Queries
 
     @staticmethod
-    def of(ids: pl.Series, titles: pl.Series, seeds: Rows, corpus: Corpus, artists: Ints | None = None) -> "QueryTable":
+    def of(ids: pl.Series, titles: pl.Series, seeds: Rows, corpus: Corpus, artists: Ints | None = None) -> QueryTable:
         facts = pl.DataFrame({"pid": np.arange(len(ids)), "title": titles, "length": None})
         return QueryTable(ids.to_frame("playlist_id"), Queries.of(facts, seeds, seeds.places, corpus, artists))
 
     @staticmethod
-    def of_corpus(corpus: Corpus) -> "QueryTable":
+    def of_corpus(corpus: Corpus) -> QueryTable:
         """Its own playlists, whose entries are not copied."""
         seeds, rows = corpus.sequences, np.arange(corpus.size, dtype=np.int32)
         facts = {"pid": rows, "title": corpus.titles, "length": None, "given": seeds.lengths, "scattered": False}

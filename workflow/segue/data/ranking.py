@@ -22,7 +22,7 @@ class Ranking:
     scores: Floats
 
     @staticmethod
-    def of_rows(rows: Rows, n: int) -> "Ranking":
+    def of_rows(rows: Rows, n: int) -> Ranking:
         """From rows that are sorted already, and no longer than `n`."""
         tracks, scores = np.full((rows.height, n), -1, np.int32), np.zeros((rows.height, n), np.float32)
         held = np.arange(n) < rows.lengths[:, None]
@@ -30,20 +30,20 @@ class Ranking:
         return Ranking(tracks, scores)
 
     @staticmethod
-    def empty(n: int) -> "Ranking":
+    def empty(n: int) -> Ranking:
         """For no queries."""
         return Ranking(np.empty((0, n), np.int32), np.empty((0, n), np.float32))
 
     @staticmethod
-    def concat(rankings: Sequence["Ranking"]) -> "Ranking":
+    def concat(rankings: Sequence[Ranking]) -> Ranking:
         return Ranking(np.concatenate([r.tracks for r in rankings]), np.concatenate([r.scores for r in rankings]))
 
     @staticmethod
-    def load(shards: Sequence[Path]) -> "Ranking":
+    def load(shards: Sequence[Path]) -> Ranking:
         return Ranking.concat([store.load(shard, Ranking, store.origin_of(shards[0])) for shard in shards])
 
     @staticmethod
-    def load_methods(shards: Sequence[Path]) -> dict[str, "Ranking"]:
+    def load_methods(shards: Sequence[Path]) -> dict[str, Ranking]:
         """By method, from folders named METHOD/SHARD."""
         return {method: Ranking.load(list(own)) for method, own in groupby(shards, lambda shard: shard.parent.name)}
 
@@ -51,13 +51,13 @@ class Ranking:
         held = self.tracks >= 0
         return Rows.of(held.sum(axis=1), self.tracks[held], width, self.scores[held])
 
-    def take(self, queries: Ints) -> "Ranking":
+    def take(self, queries: Ints) -> Ranking:
         return Ranking(self.tracks[queries], self.scores[queries])
 
-    def head(self, n: int) -> "Ranking":
+    def head(self, n: int) -> Ranking:
         return Ranking(self.tracks[:, :n], self.scores[:, :n])
 
-    def scaled(self) -> "Ranking":
+    def scaled(self) -> Ranking:
         """Each list's scores min-max scaled to 0-1; a list of equal scores gets 1."""
         held = self.tracks >= 0
         highest = self.scores[:, :1]

@@ -31,21 +31,21 @@ class Rows(NamedTuple):
     width: int
 
     @staticmethod
-    def of(lengths: npt.ArrayLike, ids: npt.ArrayLike, width: int, weights: npt.ArrayLike = ()) -> "Rows":
+    def of(lengths: npt.ArrayLike, ids: npt.ArrayLike, width: int, weights: npt.ArrayLike = ()) -> Rows:
         starts = np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
         return Rows(starts, plain(ids, np.int32), plain(weights, np.float32), int(width))
 
     @staticmethod
-    def of_pairs(rows: Ints, ids: Ints, height: int, width: int) -> "Rows":
+    def of_pairs(rows: Ints, ids: Ints, height: int, width: int) -> Rows:
         """Each row's ids in the order in which the pairs name them."""
         return Rows.of(np.bincount(rows, minlength=height), ids[np.argsort(rows, kind="stable")], width)
 
     @staticmethod
-    def of_matrix(matrix: csr_matrix, weighted: bool = True) -> "Rows":
+    def of_matrix(matrix: csr_matrix, weighted: bool = True) -> Rows:
         return Rows.of(np.diff(matrix.indptr), matrix.indices, matrix.shape[1], matrix.data if weighted else ())
 
     @staticmethod
-    def joined(parts: list["Rows"]) -> "Rows":
+    def joined(parts: list[Rows]) -> Rows:
         """Row by row, the ids and weights of all parts, one part after another."""
         lengths = np.sum([part.lengths for part in parts], axis=0)
         spans = [slice(*part.starts[row : row + 2]) for row in range(len(lengths)) for part in parts]
@@ -94,12 +94,12 @@ class Rows(NamedTuple):
     def row(self, index: int) -> Ints:
         return self.ids[self.starts[index] : self.starts[index + 1]]
 
-    def weighted(self, weights: npt.ArrayLike) -> "Rows":
+    def weighted(self, weights: npt.ArrayLike) -> Rows:
         return self._replace(weights=plain(weights, np.float32))
 
     def sums(self, values: npt.ArrayLike) -> Floats:
         """Add up, for each row, values that lie beside `ids`."""
-        return np.bincount(self.owners, values, self.height).astype(np.float64, copy=False)
+        return np.bincount(self.owners, np.asarray(values), self.height).astype(np.float64, copy=False)
 
     def shares(self) -> Floats:
         """Each weight's share of its row's."""
@@ -113,22 +113,22 @@ class Rows(NamedTuple):
         lengths = self.starts[rows + 1] - self.starts[rows]
         return np.repeat(self.starts[rows] - np.cumsum(lengths) + lengths, lengths) + np.arange(lengths.sum())
 
-    def take(self, rows: Ints) -> "Rows":
+    def take(self, rows: Ints) -> Rows:
         return self._select(self.starts[rows + 1] - self.starts[rows], self.offsets(rows))
 
-    def keep(self, wanted: Flags) -> "Rows":
+    def keep(self, wanted: Flags) -> Rows:
         """The same rows with only the ids that `wanted`, which lies beside them, marks."""
         return self._select(np.bincount(self.owners[wanted], minlength=self.height), wanted)
 
-    def first(self, count: int) -> "Rows":
+    def first(self, count: int) -> Rows:
         """Each row cut to its first ids."""
         return self._select(np.minimum(self.lengths, count), self.places < count)
 
-    def distinct(self) -> "Rows":
+    def distinct(self) -> Rows:
         """Each row as a sorted set, without weights."""
         return self.summed().weighted(())
 
-    def summed(self) -> "Rows":
+    def summed(self) -> Rows:
         """Each row sorted, with the weights of a repeated id added up."""
         matrix = self.matrix().copy()
         matrix.sum_duplicates()
@@ -138,12 +138,12 @@ class Rows(NamedTuple):
         """How often each id stands in its row."""
         return np.asarray(self.weighted(()).summed().matrix()[self.owners, self.ids]).ravel()
 
-    def transposed(self) -> "Rows":
+    def transposed(self) -> Rows:
         return Rows.of_matrix(self.matrix().T.tocsr(), weighted=len(self.weights) > 0)
 
     def matrix(self) -> csr_matrix:
         weights = self.weights if len(self.weights) else np.ones(len(self.ids), np.float32)
         return csr_matrix((weights, self.ids, self.starts), shape=(self.height, self.width))
 
-    def _select(self, lengths: Ints, index: Ints | Flags) -> "Rows":
+    def _select(self, lengths: Ints, index: Ints | Flags) -> Rows:
         return Rows.of(lengths, self.ids[index], self.width, self.weights[index] if len(self.weights) else ())

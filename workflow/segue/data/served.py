@@ -42,11 +42,11 @@ def listed(results: Path) -> list[str]:
     try:
         contents = json.loads(file.read_bytes())
         stored_format, names = contents["format"], [Path(name).name for name in contents["versions"]]
-    except (FileNotFoundError, NotADirectoryError):
+    except FileNotFoundError, NotADirectoryError:
         return []
     except PermissionError:
         raise InputError(f"you have no permission to read {file}") from None
-    except (ValueError, KeyError, TypeError):
+    except ValueError, KeyError, TypeError:
         raise InputError(f"{file} is cut short or damaged; copy it again, or delete it") from None
     if stored_format != FORMAT:
         raise InputError(f"{file} has format {stored_format}, but this segue reads format {FORMAT}")

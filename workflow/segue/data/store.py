@@ -6,7 +6,7 @@ import json
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -19,8 +19,6 @@ from segue.errors import InputError
 FORMAT = 1
 # A file that cannot be read for want of memory or of file handles is sound.
 SHORTAGES = (errno.ENOMEM, errno.EMFILE, errno.ENFILE)
-
-Stored = TypeVar("Stored")
 
 
 class Origin(NamedTuple):
@@ -91,7 +89,7 @@ def save(value: object, folder: Path, origin: Origin, settings: Mapping[str, Any
     write_manifest(folder, origin, settings=settings, value=_write(value, folder, "value"))
 
 
-def load(folder: Path, kind: type[Stored], like: Origin | None = None, trust: Collection[str] = ()) -> Stored:
+def load[Stored](folder: Path, kind: type[Stored], like: Origin | None = None, trust: Collection[str] = ()) -> Stored:
     """Load what `save` wrote, arrays by memory map. It must share its track ids with `like`.
 
     A class from outside segue loads only if its module is in `trust`.

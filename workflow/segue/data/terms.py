@@ -23,7 +23,7 @@ class Vocabulary(NamedTuple):
     unit: Unit
 
     @staticmethod
-    def of(texts: pl.Series, unit: Unit) -> tuple["Vocabulary", Rows]:
+    def of(texts: pl.Series, unit: Unit) -> tuple[Vocabulary, Rows]:
         """The vocabulary of these texts, and each one's set of terms."""
         counts, codes = _codes(*Letters.of(texts), unit == "words")
         known, ids = np.unique(codes, return_inverse=True)

@@ -11,5 +11,5 @@ class Choice:
     scores: dict[str, float]
 
     @staticmethod
-    def of(scores: dict[str, float]) -> "Choice":
+    def of(scores: dict[str, float]) -> Choice:
         return Choice(max(scores, key=scores.__getitem__), scores)

@@ -26,7 +26,7 @@ class Contrastive:
     ADDED_LATER = ("traits",)
 
     @staticmethod
-    def fit(material: Material, smoothing: float, trait_weight: float, **settings: Any) -> "Contrastive":
+    def fit(material: Material, smoothing: float, trait_weight: float, **settings: Any) -> Contrastive:
         from segue.embeddings.contrastive_training import train  # Only fitting needs torch.
 
         tracks = standardised(material.tracks)

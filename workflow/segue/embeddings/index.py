@@ -54,7 +54,7 @@ class Index:
     forest: AnnoyIndex
 
     @staticmethod
-    def build(vectors: Floats, description: Description, folder: Path, threads: int, seed: int) -> "Index":
+    def build(vectors: Floats, description: Description, folder: Path, threads: int, seed: int) -> Index:
         folder.mkdir(parents=True, exist_ok=True)
         forest = AnnoyIndex(description.dimensions, description.metric)  # type: ignore[arg-type]
         forest.set_seed(seed + 1)
@@ -65,7 +65,7 @@ class Index:
         return Index(description, forest)
 
     @staticmethod
-    def load(folder: Path) -> "Index":
+    def load(folder: Path) -> Index:
         description = store.load(folder, Description)
         forest = AnnoyIndex(description.dimensions, description.metric)  # type: ignore[arg-type]
         with store.reading(folder / FOREST) as file:
@@ -85,7 +85,7 @@ class Index:
             raise InputError(MISCOMPILED)
         return np.array(items, np.int64), 1 - np.square(distances) / 2
 
-    def calibrated(self, vectors: Floats, recall: float, seed: int) -> "Index":
+    def calibrated(self, vectors: Floats, recall: float, seed: int) -> Index:
         """The index with the least search, in steps of a half, that reaches `recall` against exact search."""
         known = np.flatnonzero(vectors.any(axis=1))
         queries = np.random.default_rng(seed).permutation(known)[:CHECKED_QUERIES]

@@ -26,7 +26,7 @@ class Seq2Seq:
     seed: int
 
     @staticmethod
-    def fit(material: Material, **settings: Any) -> "Seq2Seq":
+    def fit(material: Material, **settings: Any) -> Seq2Seq:
         chosen = Settings(**settings, seed=material.seed)
         rows, vectors = material.tracks.rows, standardised(material.tracks)
         training, validation = (known_sequences(part, rows)[1] for part in (material.training, material.validation))
@@ -35,7 +35,7 @@ class Seq2Seq:
         weights = trainer.train(material.checkpoint)
         return Seq2Seq(rows, vectors, weights, chosen.hidden, chosen.bidirectional, chosen.seed)
 
-    def untrained(self) -> "Seq2Seq":
+    def untrained(self) -> Seq2Seq:
         """The same network on the same track vectors, as it was before its first step."""
         return replace(self, weights=weights_of(self._initial()))
 

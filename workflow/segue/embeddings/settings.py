@@ -17,7 +17,7 @@ class Filter(BaseSettings):
     shortest: AtLeastTwo = 10
     """The fewest tracks of a playlist that is kept."""
     longest: Annotated[int, Field(ge=2, le=10_000)] = 5000
-    """The most tracks of a playlist that is kept. gensim would cut one of over 10,000 in two."""
+    """The most tracks of a playlist that is kept."""
 
 
 class HeldOut(BaseSettings):

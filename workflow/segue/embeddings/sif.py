@@ -26,7 +26,7 @@ class Sif:
     common: Floats
 
     @staticmethod
-    def fit(material: Material, smoothing: list[float], components: list[int]) -> "Sif":
+    def fit(material: Material, smoothing: list[float], components: list[int]) -> Sif:
         """Try each `a`, each number of components, and raw and unit track vectors, on the validation playlists."""
         tracks = material.tracks
         sample = material.training.take(np.arange(min(SAMPLE, material.training.height)))

@@ -28,7 +28,7 @@ class Traits:
     weight: float
 
     @staticmethod
-    def fit(training: Rows, track_artists: Ints, weight: float) -> "Traits":
+    def fit(training: Rows, track_artists: Ints, weight: float) -> Traits:
         counts = training.column_counts()
         by_artist = np.bincount(track_artists + 1, counts)[track_artists + 1] * (track_artists >= 0)
         traits = Traits(track_artists, counts, by_artist.astype(np.int32), np.empty(0), weight)

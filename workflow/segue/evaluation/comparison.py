@@ -30,7 +30,7 @@ class Strata(NamedTuple):
     means: Floats
     covariances: Floats
 
-    def only(self, category: int) -> "Strata":
+    def only(self, category: int) -> Strata:
         return Strata(self.sizes[[category]], self.means[[category]], self.covariances[[category]])
 
     def interval(self, variances: Floats) -> Floats:

@@ -41,7 +41,7 @@ class Exam:
     skipped: dict[str, str]
 
     @staticmethod
-    def of(data: Filtered, titles: pl.Series, genres: Ints, pool: int, neighbours: int, seed: int) -> "Exam":
+    def of(data: Filtered, titles: pl.Series, genres: Ints, pool: int, neighbours: int, seed: int) -> Exam:
         """`titles` and `genres` (-1 for none) lie beside the filtered playlists."""
         rows = np.concatenate([data.test, data.training, data.validation])[: max(pool, len(data.test))]
         playlists, test = data.sequences.take(rows), data.sequences.take(data.test)

@@ -32,7 +32,7 @@ def _is_submission(path: Path) -> bool:
     """A submission has no header, so its first row begins with a pid."""
     try:
         _, (first, *_) = next(_rows(path))
-    except (InputError, StopIteration):
+    except InputError, StopIteration:
         return False
     return first[0].isdigit()
 

@@ -34,7 +34,7 @@ class MetaRerank:
         """Limits on the spread of the seeds' features. The best on LARGE1 serves."""
 
     @staticmethod
-    def of(base: str, table: pl.DataFrame, track_count: int) -> "MetaRerank":
+    def of(base: str, table: pl.DataFrame, track_count: int) -> MetaRerank:
         table = table.select("track", *NEEDED_FEATURES).fill_nan(None).drop_nulls()
         each = pl.col(NEEDED_FEATURES)
         features, known = np.zeros((track_count, len(NEEDED_FEATURES)), np.float32), np.zeros(track_count, bool)
@@ -61,7 +61,7 @@ class MetaRerank:
 
     def tuned(
         self, thresholds: Sequence[float], queries: Queries, hidden: Rows, base: Ranking, measure: str = "ndcg"
-    ) -> "MetaRerank":
+    ) -> MetaRerank:
         """With the threshold that gives the best `measure`, the first of equals."""
 
         def total(choice: MetaRerank) -> float:

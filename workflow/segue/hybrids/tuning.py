@@ -30,7 +30,7 @@ class Pool:
     sizes: Ints
 
     @staticmethod
-    def of(rankings: Sequence[Ranking], counted: Flags, hidden: Rows) -> "Pool":
+    def of(rankings: Sequence[Ranking], counted: Flags, hidden: Rows) -> Pool:
         tracks = np.hstack([np.where(counted[:, [i]], ranking.tracks, -1) for i, ranking in enumerate(rankings)])
         query, at = np.nonzero(tracks >= 0)
         pairs, slots = np.unique(query * hidden.width + tracks[query, at], return_inverse=True)

@@ -28,7 +28,7 @@ class Factors:
     places: Ints
 
     @staticmethod
-    def of(vectors: Floats) -> "Factors":
+    def of(vectors: Floats) -> Factors:
         steps = (np.maximum(vectors.max(axis=1), -vectors.min(axis=1)) / LARGEST_CODE).astype(np.float32)
         codes = np.zeros(vectors.shape, np.int8)
         for rows in blocks(len(vectors)):
@@ -46,7 +46,7 @@ class Factors:
         """The vectors of these items, or zeros."""
         return _decoded(self.codes, self.steps, self.places[items])
 
-    def renumbered(self, items: Ints, count: int) -> "Factors":
+    def renumbered(self, items: Ints, count: int) -> Factors:
         """With `items[i]` in place of the item i, among `count` items."""
         places = np.full(count, -1, np.int32)
         places[items] = self.places

@@ -53,7 +53,7 @@ class IALS:
         """Seeds the fit."""
 
     @staticmethod
-    def fit(corpus: Corpus, settings: Settings) -> "IALS":
+    def fit(corpus: Corpus, settings: Settings) -> IALS:
         rng, kept = np.random.default_rng(settings.seed), np.sort(corpus.chart[: settings.most_tracks])
         everything = Rows.of_matrix(corpus.playlist_tracks.matrix()[:, kept], weighted=False)
         sample = everything.take(np.sort(rng.permutation(everything.height)[: settings.most_playlists]))
@@ -78,7 +78,7 @@ class Side(NamedTuple):
     vectors: Floats
     basis: Floats
 
-    def whitened(self, regularisation: float) -> "Side":
+    def whitened(self, regularisation: float) -> Side:
         """The same vectors in the basis B with B'B = Y'Y + regularisation I. This overwrites `vectors`."""
         # BLAS on one thread, so that the result does not depend on the number of cores.
         with threadpool_limits(1, "blas"):

@@ -37,7 +37,7 @@ class IdfKNN:
         """Whether a neighbour votes with its own tf-idf of the track."""
 
     @staticmethod
-    def fit(corpus: Corpus, settings: Settings) -> "IdfKNN":
+    def fit(corpus: Corpus, settings: Settings) -> IdfKNN:
         tf, norms = _tf_and_norms(corpus.playlist_tracks, corpus.idf, settings.smoothing)
         return IdfKNN(PlaylistIndex.of(corpus), tf, norms, **dict(settings))
 

@@ -36,7 +36,7 @@ class ItemCF:
         """Whether the seeds' weights are min-max scaled."""
 
     @staticmethod
-    def fit(corpus: Corpus, settings: Settings) -> "ItemCF":
+    def fit(corpus: Corpus, settings: Settings) -> ItemCF:
         playlists, counts, idf = corpus.playlist_tracks, corpus.track_counts, corpus.idf
         sizes, warm = np.maximum(counts, 1) + settings.shrinkage, idf[counts > 0]
         if settings.scale_idf:

@@ -1,11 +1,9 @@
 """Dense layers that work alike on numpy arrays and torch tensors, so a network is written once for both."""
 
 from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
-
-Network = TypeVar("Network")
 
 
 class Layer(NamedTuple):
@@ -15,7 +13,7 @@ class Layer(NamedTuple):
     bias: Any
 
     @staticmethod
-    def random(inputs: int, outputs: int, rng: np.random.Generator) -> "Layer":
+    def random(inputs: int, outputs: int, rng: np.random.Generator) -> Layer:
         weights = rng.uniform(-1, 1, (inputs, outputs)) / np.sqrt(max(inputs, 1))
         return Layer(weights.astype(np.float32), np.zeros(outputs, np.float32))
 
@@ -30,7 +28,7 @@ def relu(values: Any) -> Any:
     return np.maximum(values, 0, out=values) if isinstance(values, np.ndarray) else values.relu_()
 
 
-def converted(network: Network, convert: Callable[[Any], Any]) -> Network:
+def converted[Network](network: Network, convert: Callable[[Any], Any]) -> Network:
     """The same nest of named tuples, with each array converted."""
     if isinstance(network, tuple):
         return type(network)(*(converted(part, convert) for part in network))

@@ -87,14 +87,14 @@ class Neural:
         """Seeds the fit."""
 
     @staticmethod
-    def fit(corpus: Corpus, settings: Settings) -> "Neural":
+    def fit(corpus: Corpus, settings: Settings) -> Neural:
         from segue.models.neural_training import Training  # Only fitting needs torch.
 
         words, titles = Vocabulary.of(corpus.titles, "words")
         tracks, word_vectors, encoder = Training(corpus, titles, _priors(corpus.track_counts), settings).run()
         return Neural(*_searchable(corpus, tracks, settings.searched), words, word_vectors, encoder)
 
-    def refreshed(self, old_corpus: Corpus, corpus: Corpus) -> "Neural":
+    def refreshed(self, old_corpus: Corpus, corpus: Corpus) -> Neural:
         """For another corpus, without training. A track that has no vector takes its album's mean, or its artist's."""
         former = old_corpus.track_ids(corpus.track_uris)
         tracks = self.items.of_items(np.maximum(former, 0))

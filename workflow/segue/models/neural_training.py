@@ -85,7 +85,8 @@ class Training:
         self.sequences, self.titles, self.warm = corpus.sequences, titles, np.flatnonzero(corpus.track_counts)
 
         # One table holds the tracks, the artists and the albums. The first row of each of the last two is for none.
-        rows, used = [np.arange(len(priors))], corpus.track_counts > 0
+        rows: list[Ints] = [np.arange(len(priors))]
+        used = corpus.track_counts > 0
         for groups in (corpus.track_artists + 1, corpus.track_albums + 1):
             if groups[self.warm].any():
                 rows.append(len(used) + groups)

@@ -18,7 +18,7 @@ class PlaylistIndex:
     idf: Floats
 
     @staticmethod
-    def of(corpus: Corpus) -> "PlaylistIndex":
+    def of(corpus: Corpus) -> PlaylistIndex:
         # Ranks, since a float32 cannot hold a date to the second.
         recency = column(corpus.playlists, "modified_at").rank("dense").fill_null(0).cast(pl.Float32)
         return PlaylistIndex(corpus.playlist_tracks, corpus.playlist_tracks.transposed(), np.array(recency), corpus.idf)

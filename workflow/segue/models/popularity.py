@@ -16,7 +16,7 @@ class Popularity:
     chart: Rows
 
     @staticmethod
-    def fit(corpus: Corpus) -> "Popularity":
+    def fit(corpus: Corpus) -> Popularity:
         tracks, counts = corpus.chart, corpus.track_counts
         return Popularity(Rows.of([len(tracks)], tracks, len(counts), counts[tracks]))
 

@@ -30,7 +30,7 @@ class SessionKNN:
         """Added to a track's idf before that multiplies its votes."""
 
     @staticmethod
-    def fit(corpus: Corpus, settings: Settings) -> "SessionKNN":
+    def fit(corpus: Corpus, settings: Settings) -> SessionKNN:
         return SessionKNN(PlaylistIndex.of(corpus), **dict(settings))
 
     def rank(self, queries: Queries, n: int) -> Ranking:

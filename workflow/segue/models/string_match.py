@@ -29,7 +29,7 @@ class StringMatch:
         """An unknown name takes the nearest known one whose ratio is above this."""
 
     @staticmethod
-    def fit(corpus: Corpus, settings: Settings) -> "StringMatch":
+    def fit(corpus: Corpus, settings: Settings) -> StringMatch:
         names, playlists = grouped(corpus.titles)
         chart = np.concatenate([corpus.chart, np.flatnonzero(corpus.track_counts == 0)], dtype=np.int32)
         places = np.argsort(chart).astype(np.int32)

@@ -55,7 +55,7 @@ class TitleMF:
         """An unknown name takes the nearest known one whose ratio is above this."""
 
     @staticmethod
-    def fit(corpus: Corpus, settings: Settings) -> "TitleMF":
+    def fit(corpus: Corpus, settings: Settings) -> TitleMF:
         titles, lists = corpus.titles, corpus.playlist_tracks.matrix()
         if settings.artists:
             artist_names, artist_tracks = _artists_as_playlists(corpus)

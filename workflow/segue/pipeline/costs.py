@@ -78,7 +78,7 @@ class Costs:
     kinds: dict[str, list[Cost]]
 
     @staticmethod
-    def read(table: Path) -> "Costs":
+    def read(table: Path) -> Costs:
         kinds = defaultdict(list)
         for kind, cost, _ in sorted(read_rows(table)):
             kinds[kind].append(cost)

@@ -33,7 +33,7 @@ def written_paths(results: Path) -> list[Path]:
 def source_of(results: Path) -> str:
     try:
         return str(json.loads((results / MARKER).read_bytes())["playlists"])
-    except (OSError, ValueError, KeyError, TypeError):
+    except OSError, ValueError, KeyError, TypeError:
         raise InputError(
             f"{results / MARKER} is not as segue writes it; name another folder with results=, "
             'or mend it to {"playlists": "THE PATH THAT THE RESULTS ARE FROM"}'

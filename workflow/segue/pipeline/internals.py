@@ -119,7 +119,7 @@ class Snakemake:
         """segue's rules that run a script, by the names that they have in its own files."""
         return {name: proxy.rule for name, proxy in self._module.rule_proxies._rules.items() if proxy.rule.script}
 
-    def supervise(self, run: "Run") -> None:
+    def supervise(self, run: Run) -> None:
         """After the last rule: stamp each of segue's rules, and tell `run` when the jobs begin and end."""
         if self.imported:
             self._workflow.default_target = self._importers_target
@@ -128,7 +128,7 @@ class Snakemake:
         for rule, plan in planners.items():
             self._stamp(rule, plan, on_planning=lambda: self._watch(run, planners))
 
-    def _end_with(self, run: "Run") -> None:
+    def _end_with(self, run: Run) -> None:
         """Snakemake calls no handler if there is nothing to be done, so this goes around the whole execution."""
         workflow, execute = self._workflow, self._workflow.execute
 
@@ -165,7 +165,7 @@ class Snakemake:
             results=lambda wildcards: str(plan(wildcards).results),
         )
 
-    def _watch(self, run: "Run", planners: dict[Any, Callable[[Any], PlannedJob]]) -> None:
+    def _watch(self, run: Run, planners: dict[Any, Callable[[Any], PlannedJob]]) -> None:
         """Set the clock and join the handlers, as late as planning: an importer may set its own after the import."""
         if self._watching:
             return

@@ -59,7 +59,7 @@ def job() -> Iterator[Job]:
                 yield Job(SimpleNamespace(**inputs), staged, snakemake.params, snakemake.wildcards, snakemake.threads)
                 check_run(results)
             json.dump(_record(snakemake, results, time.perf_counter() - started), open_record)
-    except (KeyboardInterrupt, SystemExit):
+    except KeyboardInterrupt, SystemExit:
         raise
     except BaseException as error:  # A panic in polars is no Exception.
         _explain(error, snakemake.rule)

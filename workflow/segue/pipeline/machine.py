@@ -29,7 +29,7 @@ def described_machine() -> str:
     """The processor, and the cores and memory that this process may use. Not the host's name, which may be private."""
     listing = Path("/proc/cpuinfo")
     model = re.search(r"^model name\s*: (.+)", listing.read_text() if listing.exists() else "", re.MULTILINE)
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    cores = os.process_cpu_count()
     name = model[1].strip() if model else platform.machine()
     return f"{name}, with {cores} core{'s' * (cores != 1)} and {usable_memory_mb() / 1024:.0f} GB"
 

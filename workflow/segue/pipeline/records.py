@@ -34,7 +34,7 @@ def _origin(stored: Path) -> Any:
 def _read(file: Path) -> dict[str, Any]:
     try:
         return dict(json.loads(file.read_bytes()))
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return {}
 
 

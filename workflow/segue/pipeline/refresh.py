@@ -23,7 +23,7 @@ class Refresh:
     has_meanings: bool = False
 
     @staticmethod
-    def of(results: Path, configured: dict[str, Method]) -> "Refresh":
+    def of(results: Path, configured: dict[str, Method]) -> Refresh:
         methods = {}
         for name, method in configured.items():
             layout = (version := served.open_served(results, name)).layout

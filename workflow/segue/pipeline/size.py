@@ -50,7 +50,7 @@ def _parquet_values(table: Path) -> int:
 
     try:
         metadata = read_metadata(table)
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return 0  # Ingestion says what is wrong with it.
     groups = map(metadata.row_group, range(metadata.num_row_groups))
     return sum(max(group.column(place).num_values for place in range(group.num_columns)) for group in groups)

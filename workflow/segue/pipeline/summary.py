@@ -67,7 +67,7 @@ def _result(
         yield "The data is made up, so this shows that segue works, and not how accurate it is."
 
 
-def _headline(results: "Results") -> Iterator[str]:
+def _headline(results: Results) -> Iterator[str]:
     from segue.app.report import accuracy, wording
 
     measure, strongest = results.metrics.measure, results.strongest

@@ -27,10 +27,10 @@ class Features:
     candidates: Columns
     queries: Columns
 
-    def __or__(self, other: "Features") -> "Features":
+    def __or__(self, other: Features) -> Features:
         return Features(self.candidates | other.candidates, self.queries | other.queries)
 
-    def prefixed(self, prefix: str) -> "Features":
+    def prefixed(self, prefix: str) -> Features:
         return Features(*({prefix + name: each[name] for name in each} for each in (self.candidates, self.queries)))
 
 
@@ -52,7 +52,7 @@ class Batch(Search):
     artist_places: Ints
 
     @staticmethod
-    def around(search: Search, offers: dict[type, Rows], candidates: Rows) -> "Batch":
+    def around(search: Search, offers: dict[type, Rows], candidates: Rows) -> Batch:
         index, neighbours = search.index, search.neighbours
         artists = index.artists.beside(candidates)
         return Batch(

@@ -51,11 +51,11 @@ class Examples:
     def __len__(self) -> int:
         return len(self.playlists)
 
-    def take(self, queries: Flags | Ints | slice) -> "Examples":
+    def take(self, queries: Flags | Ints | slice) -> Examples:
         return replace(self, **{name: getattr(self, name)[queries] for name in ARRAYS})
 
     @staticmethod
-    def concat(parts: list["Examples"]) -> "Examples":
+    def concat(parts: list[Examples]) -> Examples:
         arrays: dict[str, Any] = {name: np.concatenate([getattr(part, name) for part in parts]) for name in ARRAYS}
         return replace(parts[0], **arrays)
 

@@ -31,7 +31,7 @@ class Describer:
     candidates: int
 
     @staticmethod
-    def of(corpus: Corpus, settings: RankerSettings, networks: Sequence[Neural], tables: Tables) -> "Describer":
+    def of(corpus: Corpus, settings: RankerSettings, networks: Sequence[Neural], tables: Tables) -> Describer:
         material = Material(corpus, Index.of(corpus, settings.follower_limit), list(networks), tables)
         # The fixed blend of a small corpus goes without a network.
         names = [name for name in settings.signals if name != "neural" or networks]

@@ -26,7 +26,7 @@ class Space(NamedTuple):
     scales: Floats
 
     @staticmethod
-    def of(sets: Rows) -> "Space":
+    def of(sets: Rows) -> Space:
         idf = np.log((np.count_nonzero(sets.lengths) + 1) / (sets.column_counts() + 0.5)).astype(np.float32)
         return Space(sets, idf, (1 / np.sqrt(sets.matrix() @ idf**2 + 1)).astype(np.float32))
 
@@ -50,7 +50,7 @@ class Groups(NamedTuple):
     tracks: Rows
 
     @staticmethod
-    def of(track_groups: Ints, corpus: Corpus) -> "Groups":
+    def of(track_groups: Ints, corpus: Corpus) -> Groups:
         none, listed = int(track_groups.max()) + 1, corpus.chart[track_groups[corpus.chart] >= 0]
         groups = np.where(track_groups < 0, none, track_groups).astype(np.int32)
         return Groups(groups, Rows.of_pairs(groups[listed], listed, none + 1, len(groups)))
@@ -94,7 +94,7 @@ class Index:
     ordinary: Floats
 
     @staticmethod
-    def of(corpus: Corpus, most_followers: int) -> "Index":
+    def of(corpus: Corpus, most_followers: int) -> Index:
         counts = plain(corpus.track_counts, np.int32)
         artists, albums = Groups.of(corpus.track_artists, corpus), Groups.of(corpus.track_albums, corpus)
         trigrams, title_terms = Vocabulary.of(corpus.titles, "trigrams")

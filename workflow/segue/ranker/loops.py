@@ -39,7 +39,7 @@ class Lookup(NamedTuple):
     places: Ints
 
     @staticmethod
-    def below(width: int) -> "Lookup":
+    def below(width: int) -> Lookup:
         return Lookup(np.zeros(width // 8 + 1, np.uint8), np.empty(width, np.int32))
 
 

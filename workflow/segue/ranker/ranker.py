@@ -44,15 +44,13 @@ class Ranker:
     Settings = RankerSettings
 
     @staticmethod
-    def fit(corpus: Corpus, settings: RankerSettings, tables: Tables | None = None) -> "Ranker":
+    def fit(corpus: Corpus, settings: RankerSettings, tables: Tables | None = None) -> Ranker:
         fitted = side_by_side(lambda number: fit_network(corpus, settings, number), range(settings.network_count))
         networks = [network for network in fitted if network]
         return Ranker.of(corpus, settings, learn(corpus, settings, networks, tables or {}), networks, tables or {})
 
     @staticmethod
-    def of(
-        corpus: Corpus, settings: RankerSettings, learnt: Learnt, networks: list[Neural], tables: Tables
-    ) -> "Ranker":
+    def of(corpus: Corpus, settings: RankerSettings, learnt: Learnt, networks: list[Neural], tables: Tables) -> Ranker:
         """Weights from this corpus or from one like it, over this corpus's index."""
         # A corpus too small to have networks has no use for weights that expect them.
         if learnt.weights and settings.network_count and not networks:
@@ -65,7 +63,7 @@ class Ranker:
         signal = self.describer.signals.get("neural")
         return signal.networks if isinstance(signal, NeuralSignal) else []
 
-    def refreshed(self, old_corpus: Corpus, corpus: Corpus, settings: RankerSettings, tables: Tables) -> "Ranker":
+    def refreshed(self, old_corpus: Corpus, corpus: Corpus, settings: RankerSettings, tables: Tables) -> Ranker:
         """The same weights over another corpus's index. The networks' vectors follow their tracks' ids.
 
         A fixed blend has nothing to keep, and is trained once the corpus is large enough.

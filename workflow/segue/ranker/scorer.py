@@ -51,7 +51,7 @@ class Weights:
         context = stacked(features.queries, self.query_features, candidates.height).T.copy()
         logits = np.empty((len(candidates.ids), 2), np.float32)
         # One query at a time, so that a query scores alike in any batch.
-        for query, own in enumerate(map(slice, candidates.starts, candidates.starts[1:])):
+        for query, own in enumerate(map(slice, candidates.starts[:-1], candidates.starts[1:], strict=True)):
             logits[own] = self.scorer.logits(table[:, own].T, self.scorer.shifts(context[query]))
         return tuple(expit(logits).T)
 

@@ -37,7 +37,7 @@ class Search:
     support: Rows
 
     @staticmethod
-    def of(index: Index, queries: Queries, neighbours: int, tracks: int) -> "Search":
+    def of(index: Index, queries: Queries, neighbours: int, tracks: int) -> Search:
         seeds, trigrams = Seeds.of(index, queries), index.trigrams.terms(queries.title_letters)
         nearest = top_product(
             _query_vectors(index, seeds, trigrams),

@@ -29,7 +29,7 @@ class SeedSet:
     weights: dict[str, Floats]
 
     @staticmethod
-    def of(items: Rows, known: Flags, positions: Ints, nearness: dict[str, Floats]) -> "SeedSet":
+    def of(items: Rows, known: Flags, positions: Ints, nearness: dict[str, Floats]) -> SeedSet:
         """From each seed's item, in playlist order. Only the `known` ones count."""
         repeats = (items.ids == np.roll(items.ids, 1)) & (items.places > 0)
         gaps = np.maximum(positions - np.roll(positions, 1) - 1, 0)
@@ -54,7 +54,7 @@ class Seeds:
     albums: SeedSet
 
     @staticmethod
-    def of(index: Index, queries: Queries) -> "Seeds":
+    def of(index: Index, queries: Queries) -> Seeds:
         seeds, positions = queries.seeds_and_artists()
         positions, lengths = plain(positions, np.int32), _full_lengths(queries, seeds, positions)
         areas = nearness_to_hidden(seeds.starts, positions, lengths, np.array(list(REACHES.values())))

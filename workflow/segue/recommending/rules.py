@@ -44,7 +44,7 @@ class Rules:
     @staticmethod
     def of(
         corpus: Corpus, exclude: Ints | None, only: Ints | None, max_per_artist: Any = None, **switches: Any
-    ) -> "Rules":
+    ) -> Rules:
         """From the corpus's track numbers. A track that is in both lists is excluded."""
         for name, switch in switches.items():
             if not isinstance(switch, bool | np.bool_):

@@ -29,7 +29,7 @@ class ArtistNames:
     table: pl.DataFrame
 
     @staticmethod
-    def of(artists: pl.LazyFrame) -> "ArtistNames":
+    def of(artists: pl.LazyFrame) -> ArtistNames:
         name = pl.col("name")
         whole = artists.select("artist", name.str.replace(JUNIOR, " $1")).drop_nulls().collect()
         joint = whole.filter(name.str.contains(JOINT)).with_columns(name.str.replace_all(JOINT, "\t").str.split("\t"))

@@ -20,7 +20,7 @@ class Vocabulary:
     words: pl.Series
 
     @staticmethod
-    def of(words: pl.Series) -> "Vocabulary":
+    def of(words: pl.Series) -> Vocabulary:
         return Vocabulary(words.drop_nulls().unique().sort())
 
     def starting(self, beginning: str) -> range:

@@ -40,7 +40,7 @@ class Encoder:
     dense: list[Dense]
 
     @staticmethod
-    def fetch(name: str | Path) -> "Encoder":
+    def fetch(name: str | Path) -> Encoder:
         """From a folder, or else from the Hugging Face hub."""
         library, folder = extra("sentence_transformers"), Path(name).expanduser()
         if not folder.is_dir() and (isinstance(name, Path) or name.startswith((".", "/", "~"))):

@@ -56,7 +56,7 @@ class KnownTitles:
     word_titles: Rows
 
     @staticmethod
-    def of(corpus: Corpus) -> "KnownTitles":
+    def of(corpus: Corpus) -> KnownTitles:
         table = distinct_titles(corpus)
         lists = table["key"].str.split(" ").list.unique(maintain_order=True)
         every = lists.explode().drop_nulls()

@@ -50,7 +50,7 @@ class Meanings:
     vectors: Floats
 
     @staticmethod
-    def fit(corpus: Corpus, encoder: Encoder, limit: int) -> "Meanings":
+    def fit(corpus: Corpus, encoder: Encoder, limit: int) -> Meanings:
         # To an encoder, emoji look like any other text that it cannot read.
         titles = distinct_titles(corpus).filter(pl.col("key").str.contains(r"^[\w ]+$")).head(limit)
         if titles.is_empty():
@@ -60,7 +60,7 @@ class Meanings:
         distance = float(np.median(np.linalg.norm(vectors - centre, axis=1)))
         return Meanings(encoder, limit, titles, centre, distance, unit(vectors - centre))
 
-    def refreshed(self, corpus: Corpus) -> "Meanings":
+    def refreshed(self, corpus: Corpus) -> Meanings:
         return Meanings.fit(corpus, self.encoder, self.limit)
 
     def nearest(self, keys: pl.Series) -> Iterator[Nearest]:

@@ -51,7 +51,7 @@ class Sounds:
     texts: dict[str, list[tuple[str, str, int]]]
 
     @staticmethod
-    def of(counted: Iterable[tuple[str, int]]) -> "Sounds":
+    def of(counted: Iterable[tuple[str, int]]) -> Sounds:
         texts = defaultdict(list)
         for text, playlists in counted:
             if (

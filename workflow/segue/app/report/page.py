@@ -29,7 +29,7 @@ class Report:
     circumstances: dict[str, Any]
 
     @staticmethod
-    def of(results: Results, jobs: pl.DataFrame, ranking: Ranking, checksums: pl.DataFrame) -> "Report":
+    def of(results: Results, jobs: pl.DataFrame, ranking: Ranking, checksums: pl.DataFrame) -> Report:
         """`ranking` is that of `main`, of the reported sample."""
         if results.protocol == "challenge":
             tables = {

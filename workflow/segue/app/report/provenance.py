@@ -15,7 +15,7 @@ from segue.sources.tables.folders import parquet_files
 
 PACKAGES = (
     *("segue", "snakemake", "numpy", "scipy", "polars", "numba", "implicit", "optuna"),
-    *("nltk", "rapidfuzz", "gensim", "torch", "scikit-learn", "annoy"),
+    *("nltk", "rapidfuzz", "torch", "scikit-learn", "annoy"),
 )
 
 

@@ -43,8 +43,8 @@ def split_by_time(corpus: Corpus, settings: Samples) -> Split:
     return Split({BEFORE_TUNING: earlier, LOCAL: local}, samples)
 
 
-def spelt(seconds: int) -> str:
-    return f"{datetime.fromtimestamp(seconds, UTC):%Y-%m-%d %H:%M:%S}".removesuffix(" 00:00:00")
+def spelt(seconds: int | np.integer) -> str:
+    return f"{datetime.fromtimestamp(int(seconds), UTC):%Y-%m-%d %H:%M:%S}".removesuffix(" 00:00:00")
 
 
 def _dates(corpus: Corpus) -> Ints:
@@ -87,7 +87,7 @@ def _before(corpus: Corpus, date: int) -> Corpus:
 def _renumbered(corpus: Corpus) -> Corpus:
     """Without the tracks, artists and albums that no playlist holds. Even their number would tell of the future."""
     held: Flags = corpus.track_counts > 0
-    sequences = Rows.of(corpus.playlist_lengths, (np.cumsum(held) - 1)[corpus.sequences.ids], held.sum())
+    sequences = Rows.of(corpus.playlist_lengths, (np.cumsum(held) - 1)[corpus.sequences.ids], int(held.sum()))
     playlists = corpus.playlists.drop("playlist", "length").with_columns(file=None, synthetic=corpus.origin.synthetic)
     tracks = track_table(corpus).filter(held)
     return assemble([Part(playlists.collect(), tracks, sequences, corpus.added_at, corpus.id_types)])

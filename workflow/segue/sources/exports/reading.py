@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from io import BytesIO
 from itertools import islice
-from typing import TypeVar
 
 from segue.errors import InputError
 from segue.sources.exports import json_files
@@ -32,8 +31,6 @@ from segue.sources.tables.settings import DEFAULTS, ReadSettings
 from segue.sources.tables.table import Table, explained, refuse_other_kinds
 
 MOST_CHOICES_SHOWN = 200
-
-SomeEntry = TypeVar("SomeEntry", bound=Entry)
 
 
 def read_export(
@@ -92,7 +89,7 @@ def _playlists(data: bytes, label: str, settings: ReadSettings) -> tuple[list[Pl
     return (playlists, []) if decoder.name == "UTF-8" else told("lines", playlists)
 
 
-def _limited(entries: Iterable[SomeEntry], label: str) -> list[SomeEntry]:
+def _limited[SomeEntry: Entry](entries: Iterable[SomeEntry], label: str) -> list[SomeEntry]:
     kept = list(islice(entries, MOST_TRACKS + 1))
     if len(kept) > MOST_TRACKS:
         raise InputError(f"{label} is over the limit of {MOST_TRACKS:,} tracks")

@@ -88,7 +88,7 @@ class Account:
             login = json.loads(self.login_file.read_bytes())
             if login["format"] == LOGIN_FORMAT:
                 return login["refresh_token"]
-        except (ValueError, KeyError, TypeError):
+        except ValueError, KeyError, TypeError:
             pass
         raise InputError(f"{self.login_file} is not a login of format {LOGIN_FORMAT}; run the target crawl_login")
 

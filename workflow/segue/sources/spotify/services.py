@@ -11,7 +11,7 @@ from segue.errors import InputError
 from segue.sources.spotify import replies
 from segue.sources.spotify.account import Account
 from segue.sources.spotify.replies import Artist, Features
-from segue.sources.spotify.transport import Refusal, Reply, Transport, session
+from segue.sources.spotify.transport import Refusal, Transport, session
 
 HITS_PER_PAGE = 10
 ENTRIES_PER_PAGE = 50
@@ -55,7 +55,7 @@ class Spotify:
         reply = self._ask(lambda api: api._get("audio-features/", ids=",".join(ids)), replies.SpotifyFeatures)
         return {found.id: found for found in reply.audio_features if found and found.id}
 
-    def _ask(self, call: Callable[[spotipy.Spotify], Any], shape: type[Reply]) -> Reply:
+    def _ask[Reply](self, call: Callable[[spotipy.Spotify], Any], shape: type[Reply]) -> Reply:
         if not hasattr(self._thread, "api"):
             timeout = self.transport.settings.timeout_seconds
             self._thread.api = spotipy.Spotify(requests_session=session(), requests_timeout=timeout)

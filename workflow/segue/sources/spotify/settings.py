@@ -55,7 +55,7 @@ class Settings(BaseSettings):
     """The services' addresses: https, or http on 127.0.0.1."""
 
     @staticmethod
-    def of(block: dict[str, Any]) -> "Settings":
+    def of(block: dict[str, Any]) -> Settings:
         return Settings.model_validate(block)
 
 

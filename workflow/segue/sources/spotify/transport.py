@@ -6,7 +6,7 @@ import threading
 import time
 from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 import requests
@@ -16,7 +16,6 @@ from segue.sources.spotify.settings import Settings
 
 log = logging.getLogger(__name__)
 
-Reply = TypeVar("Reply")
 LONGEST_BACKOFF = 60
 YEAR = 365 * 86400
 
@@ -35,7 +34,7 @@ class Refusal(Exception):
     def __init__(self, response: requests.Response) -> None:
         try:
             error = response.json().get("error")
-        except (ValueError, AttributeError):
+        except ValueError, AttributeError:
             # Spotify refuses an app that is not set up in bare text. A page of HTML is a proxy's, and says no more.
             error = None if response.text.lstrip().startswith("<") else response.text.strip()
         details = error if isinstance(error, dict) else {"message": error}
@@ -70,7 +69,7 @@ class Transport:
         self._lock = threading.Lock()
         self._next_slot = self._held_until = 0.0
 
-    def send(self, request: Callable[[], Any], shape: type[Reply]) -> Reply:
+    def send[Reply](self, request: Callable[[], Any], shape: type[Reply]) -> Reply:
         """The reply to `request` as a `shape`. A `Refusal` that no retry can mend is the caller's to judge."""
         faults = 0
         while True:

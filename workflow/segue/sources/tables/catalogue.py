@@ -26,7 +26,7 @@ class Catalogue:
         facts = [fact for fact in self.facts if fact in rows]
         rows = rows.select("row", *facts, key=key.cast(self.dtype))
         numbers = rows["key"].to_physical().to_numpy().astype(np.int32)
-        if (growth := numbers.max() + 1 - len(self.known)) > 0:
+        if (growth := int(numbers.max()) + 1 - len(self.known)) > 0:
             self.known, self.hashes = np.pad(self.known, (0, growth)), np.pad(self.hashes, (0, growth))
         bits = (pl.col(fact).is_not_null().cast(pl.UInt16) * 2 ** (1 + self.facts.index(fact)) for fact in facts)
         filled = (

@@ -85,7 +85,7 @@ class Dates:
                 parser.parse(text, default=datetime(year, 1, 1), dayfirst=day_first, ignoretz=True)
                 for year in (2000, 2004)
             )
-        except (ValueError, OverflowError):
+        except ValueError, OverflowError:
             return None
         swapped = numbers and found.day != int(numbers[1 if day_first else 3])
         return None if found != again or swapped or re.fullmatch(r"[\d.,]{,7}", text) else (found.date() - EPOCH).days

@@ -43,7 +43,7 @@ class Delimited:
     keeps_needless_quotes: bool
 
     @staticmethod
-    def open(stream: Callable[[], BufferedIOBase], decoder: Decoder, aliases: Aliases) -> "Delimited":
+    def open(stream: Callable[[], BufferedIOBase], decoder: Decoder, aliases: Aliases) -> Delimited:
         with stream() as file:
             blocks, head = decoder.blocks(file, HEAD_CHARACTERS), b""
             while len(head) < HEAD_CHARACTERS and (block := next(blocks, b"")):
@@ -67,7 +67,7 @@ class Delimited:
         """One row for each of the text's, which is empty if that was blank or skipped."""
         return self._parsed(places, _Mender(self.header, faults, rescue), BATCH_BYTES)
 
-    def _parsed(self, places: Sequence[int], mender: "_Mender", size: int) -> Iterator[pl.DataFrame]:
+    def _parsed(self, places: Sequence[int], mender: _Mender, size: int) -> Iterator[pl.DataFrame]:
         row, above, unfinished = self.header.rows + 1, self.header.lines, b""
         with self.stream() as file:
             # The empty block after the last one settles a row that is still unfinished.

@@ -114,7 +114,7 @@ def _records(cell: str | None) -> list[dict[str, str | None]] | None:
     for parse in (json.loads, ast.literal_eval):
         try:
             return list(map(_facts, parse(cell or "[]")))
-        except (ValueError, SyntaxError, TypeError, AttributeError, RecursionError, MemoryError):
+        except ValueError, SyntaxError, TypeError, AttributeError, RecursionError, MemoryError:
             continue
     return None
 

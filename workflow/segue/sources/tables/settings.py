@@ -54,7 +54,7 @@ class ReadSettings(BaseSettings):
     """How a playlist table spells its dates, such as "%d/%m/%Y %H:%M". Unset: any unambiguous way."""
 
     @staticmethod
-    def of(values: Mapping[str, Any]) -> "ReadSettings":
+    def of(values: Mapping[str, Any]) -> ReadSettings:
         """From a config or a command's options, whose other keys are ignored."""
         return checked(ReadSettings, {key: values[key] for key in ReadSettings.model_fields if key in values})
 
@@ -63,7 +63,7 @@ class ReadSettings(BaseSettings):
     def _check_encoding(cls, name: str | None) -> str | None:
         try:
             "".encode(name or "utf-8")
-        except (LookupError, UnicodeError):
+        except LookupError, UnicodeError:
             raise ValueError(f"{name!r} is not an encoding; give one such as cp1251 or shift_jis") from None
         return name
 

@@ -46,7 +46,7 @@ class Table:
     source: Delimited | Parquet | Frame
 
     @staticmethod
-    def open(source: Any, aliases: Aliases, settings: ReadSettings | None = None) -> "Table":
+    def open(source: Any, aliases: Aliases, settings: ReadSettings | None = None) -> Table:
         """From a path or a frame. Only the header is read, and the aliases tell it from the rows above it."""
         if not isinstance(source, str | PathLike):
             return Table(Frame.open(source))
@@ -69,7 +69,7 @@ class Table:
             return Table(Delimited.open(stream, decoder, aliases))
 
     @staticmethod
-    def of_bytes(data: bytes, decoder: Decoder, aliases: Aliases) -> "Table":
+    def of_bytes(data: bytes, decoder: Decoder, aliases: Aliases) -> Table:
         with explained(decoder.label):
             if data.startswith(PARQUET_MARK):
                 return Table(Parquet.open(BytesIO(data), decoder.label))

@@ -31,7 +31,7 @@ class Parquet:
     form: str
 
     @staticmethod
-    def open(source: Path | BytesIO, label: str) -> "Parquet":
+    def open(source: Path | BytesIO, label: str) -> Parquet:
         if not (isinstance(source, Path) and source.is_dir()):
             return Parquet([(source, {})], Header(label, tuple(pyarrow.parquet.read_schema(source).names)), "Parquet")
         if (source / "_delta_log").exists():
@@ -93,7 +93,7 @@ class Frame:
     form: str
 
     @staticmethod
-    def open(frame: Any) -> "Frame":
+    def open(frame: Any) -> Frame:
         if isinstance(frame, pl.LazyFrame):
             frame = frame.collect()
         elif isinstance(frame, pa.Table):
@@ -126,7 +126,7 @@ class Frame:
         cells = self.frame.iloc[start : start + length, place]
         try:
             return _series(pa.array(cells, from_pandas=True))
-        except (pa.ArrowException, OverflowError):
+        except pa.ArrowException, OverflowError:
             # Objects of several types.
             return pl.Series(pa.array(cells.astype("string"), pa.string(), from_pandas=True))
 
