@@ -14,11 +14,11 @@ import polars as pl
 
 import segue
 from segue.data.corpus import Corpus
+from segue.data.letters import keys_of
 from segue.data.queries import Queries
 from segue.data.ranking import DEPTH
 from segue.data.rows import Rows
 from segue.evaluation.metrics import hits, ndcg
-from segue.titles.known import keys_of
 
 ORIGINAL = "original"
 RESAMPLES = 2000

@@ -30,7 +30,7 @@ def exportify_app(tracks, header="Track URI,Track Name,Artist URI(s),Artist Name
 def from_a_spreadsheet(tracks):
     others = [{"uri": uri, "name": "Demo", "artist": "Me", "album": ""} for uri in (LOCAL, EPISODE)]
     header = "URI DU TITRE,NOM DU TITRE,URI DE L'ARTISTE,NOM DE L'ARTISTE,URI DE L'ALBUM,NOM DE L'ALBUM"
-    rows = exportify_app(tracks[:1] + others + tracks[1:], header, delimiter=";", lineterminator="\r\n;;;;;\r\n")
+    rows = exportify_app(tracks[:1] + others + tracks[1:], header, delimiter=";").replace("\r\n", "\r\n;;;;;\r\n")
     return f"\ufeff{TITLE};;;;;\r\n\r\n{rows}"
 
 

@@ -8,7 +8,7 @@ import re
 AGAIN = "run the same command again"
 CAUSES = {
     r"No space left on device|File too large|Disk quota exceeded|Read-only file system|disk is full"
-    r"|Not enough free space|\d+ requested and \d+ written|file write failed|unexpected pos \d+": (
+    r"|Not enough free space|\d+ requested and \d+ written|file write failed|unexpected pos \d+|iostream error": (
         f"could not write its output ({{}}). Make room or lift the limit, and {AGAIN}"
     ),
     r"MemoryError|out of memory|can(not|'t) allocate memory|memory allocation .*failed|bad_alloc"

@@ -18,6 +18,8 @@ USER_PATH_KEYS = (
     *("samples.queries", "samples.answers"),
     *("outside.*.file", "discover.genres.parents", "crawl_dir", "crawl.terms", "crawl.login_file"),
 )
+# A setting that has a value: its dotted key, the block that holds it, and its name there.
+type Setting = tuple[str, dict[str, Any], str]
 
 
 def check_overlap(config: dict[str, Any], inputs: Inputs) -> None:
@@ -34,12 +36,11 @@ def check_overlap(config: dict[str, Any], inputs: Inputs) -> None:
 
 
 def _user_paths(config: dict[str, Any], inputs: Inputs) -> Iterator[tuple[str, Path]]:
-    for pattern in USER_PATH_KEYS:
-        for key, value in _values(config, pattern.split(".")):
-            yield key, Path(value).expanduser()
-    for key, method in _values(config, ["variants", "*", "method"]):
-        if ":" in method:
-            yield from ((key, file) for file in module_files(method.partition(":")[0]))
+    for key, block, name in user_path_settings(config):
+        yield key, Path(block[name]).expanduser()
+    for key, block, name in _settings(config, ["variants", "*", "method"]):
+        if ":" in block[name]:
+            yield from ((key, file) for file in module_files(block[name].partition(":")[0]))
     if inputs.kind == "mpd" and inputs.playlists.is_dir():
         yield from (("playlists", inputs.playlists / file.name) for file in list_files(inputs.playlists))
     if inputs.kind == "table":
@@ -48,13 +49,17 @@ def _user_paths(config: dict[str, Any], inputs: Inputs) -> Iterator[tuple[str, P
         yield "challenge", inputs.challenge
 
 
-def _values(block: dict[str, Any], pattern: list[str]) -> Iterator[tuple[str, str]]:
+def user_path_settings(config: dict[str, Any]) -> list[Setting]:
+    return [setting for pattern in USER_PATH_KEYS for setting in _settings(config, pattern.split("."))]
+
+
+def _settings(block: dict[str, Any], pattern: list[str]) -> Iterator[Setting]:
     first, *rest = pattern
     for name in block if first == "*" else [first]:
         if rest:
-            yield from ((f"{name}.{key}", value) for key, value in _values(block[name], rest))
+            yield from ((f"{name}.{key}", inner, last) for key, inner, last in _settings(block[name], rest))
         elif block[name]:
-            yield name, block[name]
+            yield name, block, name
 
 
 def _steps_to(path: Path) -> set[Path]:

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from segue.pipeline.inputs import PATH_KEYS
+from segue.pipeline.overlap import user_path_settings
 
 # The report names its inputs elsewhere, and the rest of these shape none of its figures.
 UNREPORTED = {
@@ -16,8 +17,7 @@ UNREPORTED = {
 
 def reported(config: dict[str, Any]) -> dict[str, Any]:
     """A file that remains goes by its name alone."""
-    shown = deepcopy({key: value for key, value in config.items() if key not in UNREPORTED})
-    files = [(shown["samples"], "queries"), (shown["samples"], "answers"), (shown["discover"]["genres"], "parents")]
-    for block, key in [*files, *((each, "file") for each in shown["outside"].values())]:
-        block[key] = block[key] and Path(block[key]).name
-    return shown
+    shown = deepcopy(config)
+    for _, block, name in user_path_settings(shown):
+        block[name] = Path(block[name]).name
+    return {key: value for key, value in shown.items() if key not in UNREPORTED}

@@ -10,9 +10,8 @@ import polars as pl
 from rapidfuzz import process
 from rapidfuzz.distance import JaroWinkler
 
-from segue import text
 from segue.data.corpus import Corpus, column
-from segue.data.letters import LONGEST_TEXT
+from segue.data.letters import keys_of
 from segue.data.rows import Floats, Ints, Rows
 
 # The titles that match well: at most so many, with this cosine, and no further than this behind the best.
@@ -24,11 +23,6 @@ FORMS = [(r"(\D)\1+$", r"\1"), (r"(\D)\1{2,}", r"\1"), ("ies$", "y"), ("y$", "ie
 # Shorter words resemble too many others, and are found inside too many.
 SHORTEST_TO_RESPELL, SHORTEST_PART = 5, 3
 LONGEST_NAME = 5
-
-
-def keys_of(titles: pl.Series) -> pl.Series:
-    """Each title's words, which is all that methods see of it."""
-    return text.words(titles.str.slice(0, LONGEST_TEXT)).list.join(" ")
 
 
 def distinct_titles(corpus: Corpus) -> pl.DataFrame:

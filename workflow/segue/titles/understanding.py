@@ -7,8 +7,9 @@ from typing import NamedTuple
 import polars as pl
 
 from segue.data.corpus import Corpus
+from segue.data.letters import keys_of
 from segue.data.queries import Queries
-from segue.titles.known import KnownTitles, keys_of
+from segue.titles.known import KnownTitles
 from segue.titles.meanings import Meanings, Nearest
 from segue.titles.sounds import Sounds, is_in_another_script
 
