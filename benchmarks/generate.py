@@ -9,6 +9,7 @@ import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from benchmarks.memory import peak_gb
 from segue.compiled import thread_count
 from segue.errors import InputError
 from segue.pipeline.config import load_config
@@ -60,7 +61,7 @@ def main():
     usage = resource.getrusage(resource.RUSAGE_SELF)
     print(
         f"synthetic; {time.perf_counter() - started:.1f} s on {thread_count()} threads, "
-        f"{usage.ru_utime + usage.ru_stime:.1f} s of CPU, peak {usage.ru_maxrss / 2**20:.1f} GB"
+        f"{usage.ru_utime + usage.ru_stime:.1f} s of CPU, peak {peak_gb():.1f} GB"
     )
 
 

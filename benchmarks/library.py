@@ -6,7 +6,6 @@ FOLDER holds yesterday.parquet, today.parquet and test.parquet. The test playlis
 """
 
 import argparse
-import resource
 import subprocess
 import sys
 import time
@@ -16,14 +15,14 @@ from pathlib import Path
 import polars as pl
 
 import segue
+from benchmarks.memory import peak_gb
 
 
 @contextmanager
 def timed(label):
     started = time.perf_counter()
     yield
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
-    print(f"{label:46}{time.perf_counter() - started:8.2f} s{peak:7.1f} GB at most so far", flush=True)
+    print(f"{label:46}{time.perf_counter() - started:8.2f} s{peak_gb():7.1f} GB at most so far", flush=True)
 
 
 def main():

@@ -8,12 +8,12 @@ are further such playlists, which the index neither holds nor was calibrated on.
 """
 
 import argparse
-import resource
 import time
 from pathlib import Path
 
 import numpy as np
 
+from benchmarks.memory import peak_gb
 from segue.compiled import thread_count
 from segue.data import store
 from segue.data.filtering import Filtered
@@ -50,8 +50,7 @@ def build(options):
     np.savez(options.folder / "queries.npz", queries=queries, exact=np.concatenate(exact))
     print(f"{len(vectors):,} {chosen.name} embeddings of {about.dimensions} dimensions, {about.trees} trees")
     print(f"built and checked in {time.process_time() - started:.0f} CPU seconds; search_k {about.search_k}")
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
-    print(f"{(options.folder / FOREST).stat().st_size / 2**30:.2f} GB on disk, {peak:.1f} GB of memory")
+    print(f"{(options.folder / FOREST).stat().st_size / 1e9:.2f} GB on disk, {peak_gb():.1f} GB of memory")
 
 
 def query(options):

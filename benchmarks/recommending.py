@@ -8,7 +8,6 @@ random 1%. The check joins the written file to the corpus's tables, and shares o
 
 import argparse
 import json
-import resource
 import sys
 import tempfile
 import time
@@ -18,6 +17,7 @@ import numpy as np
 import polars as pl
 
 import segue
+from benchmarks.memory import peak_gb
 from segue.data.corpus import Corpus
 from segue.data.query_table import QueryTable
 from segue.recommending.output import write_table
@@ -119,7 +119,7 @@ def main() -> None:
             "seconds to load": round(ready - started, 1),
             "playlists a second": round(playlists / (time.perf_counter() - ready)),
             "CPU ms a playlist": round(1000 * (time.process_time() - cpu) / playlists, 3),
-            "peak MB": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 2**10,
+            "peak GB": round(peak_gb(), 1),
         }
         faults = broken(
             pl.read_parquet(file, columns=["playlist_id", "rank", "track_id", "score"]), corpus, playlists, **given

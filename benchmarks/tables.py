@@ -4,7 +4,6 @@ python -m benchmarks.tables write FOLDER [PLAYLISTS], then ingest FOLDER, then m
 `write_rich` in place of `write` adds positions, dates, quotes and accents.
 """
 
-import resource
 import sys
 import time
 from functools import partial
@@ -13,6 +12,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
+from benchmarks.memory import peak_gb
 from segue.data.corpus import Corpus
 from segue.data.parts import assemble
 from segue.sources.exports import read_export
@@ -48,8 +48,7 @@ def ingest(folder: Path) -> None:
     corpus = assemble([read_playlists(folder / "playlists.csv")])
     corpus.save(folder / "corpus")
     print(f"{corpus.playlist_lengths.sum():,} rows, {len(corpus.track_counts):,} tracks")
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
-    print(f"{time.perf_counter() - started:.0f} s, {time.process_time():.0f} CPU s, {peak:.1f} GB at peak")
+    print(f"{time.perf_counter() - started:.0f} s, {time.process_time():.0f} CPU s, {peak_gb():.1f} GB at peak")
 
 
 def match(folder: Path) -> None:

@@ -31,7 +31,7 @@ discover:
     skip_gram: true
     # Tracks on each side that count as context. (at least 1)
     window: 40
-    # Negative samples for each pair. (at least 1)
+    # Negative samples for each entry, which its whole context shares. (at least 1)
     negatives: 3
     # The first step size. (above 0, at most 1)
     learning_rate: 0.025

@@ -140,3 +140,22 @@ def planned(folder, *arguments, **options):
 
 def same_ranking(a, b):
     return np.array_equal(a.tracks, b.tracks) and np.array_equal(a.scores, b.scores)
+
+
+def with_other_hidden_tracks(corpus, queries, answers, training):
+    """The corpus with other tracks of `training` in place of the hidden ones."""
+    changed = corpus.sequences._replace(ids=corpus.sequences.ids.copy())
+    warm, rng = np.flatnonzero(training.track_counts), np.random.default_rng(0)
+    for row, playlist in enumerate(queries.playlists["pid"]):
+        tracks = changed.row(playlist)
+        secret = np.isin(tracks, answers.hidden.row(row))
+        tracks[secret] = rng.choice(np.setdiff1d(warm, tracks), secret.sum())
+    return corpus.with_sequences(corpus.playlists, changed)
+
+
+def assert_no_seed_repeat_or_cold_track(ranking, queries, corpus):
+    assert np.isfinite(ranking.scores).all()
+    for row, tracks in enumerate(ranking.tracks):
+        tracks = tracks[tracks >= 0]
+        assert len(set(tracks) - set(queries.seeds.row(row))) == len(tracks)
+        assert corpus.track_counts[tracks].all()

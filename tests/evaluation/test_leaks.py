@@ -15,7 +15,7 @@ from segue.methods import available, configured
 from segue.sources.reading import read_corpus
 from segue.sources.tables.settings import DEFAULTS
 from tests.library.tables import table_of
-from tests.support import random_playlists, same_ranking
+from tests.support import random_playlists, same_ranking, with_other_hidden_tracks
 
 TABLE = table_of(*random_playlists(5, 240, 620, 30)).with_columns(position=pl.int_range(pl.len()).over("playlist_id"))
 CATALOGUE = TABLE.select(pl.col("track_id") + 1, "artist_name").unique("track_id", maintain_order=True).head(60)
@@ -44,17 +44,6 @@ def assert_nothing_leaks(protocol, first, second):
     assert all(same_ranking(before[name].take(rows), after[name].take(other_rows)) for name in before)
 
 
-def with_other_hidden_tracks(corpus, made):
-    sequences, (queries, answers) = corpus.sequences, made.samples["large2"]
-    changed = sequences._replace(ids=sequences.ids.copy())
-    warm, rng = np.flatnonzero(made.corpora["local"].track_counts), np.random.default_rng(0)
-    for row, playlist in enumerate(queries.playlists["pid"]):
-        tracks = changed.row(playlist)
-        secret = np.isin(tracks, answers.hidden.row(row))
-        tracks[secret] = rng.choice(np.setdiff1d(warm, tracks), secret.sum())
-    return corpus.with_sequences(corpus.playlists, changed)
-
-
 @pytest.mark.parametrize("protocol", ["challenge", "last"])
 def test_hidden_tracks(protocol):
     corpus, settings = read_corpus(TABLE, CATALOGUE), Samples(protocol=protocol, largest_share=0.25)
@@ -62,7 +51,11 @@ def test_hidden_tracks(protocol):
     # The challenge draws playlists by how many known tracks they have, so the same ones are drawn again.
     members = draw(corpus, settings)[0]
     first = split(corpus, settings, members)
-    assert_nothing_leaks(protocol, first, split(with_other_hidden_tracks(corpus, first), settings, members))
+    assert_nothing_leaks(
+        protocol,
+        first,
+        split(with_other_hidden_tracks(corpus, *first.samples["large2"], first.corpora["local"]), settings, members),
+    )
 
 
 def test_own_answers():

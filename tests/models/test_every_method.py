@@ -13,7 +13,7 @@ from segue.methods import REGISTRY
 from segue.models.model import Model
 from segue.models.names import normalised
 from segue.models.string_match import StringMatch
-from tests.support import corpus_of, queries_of, random_playlists, same_ranking
+from tests.support import assert_no_seed_repeat_or_cold_track, corpus_of, queries_of, random_playlists, same_ranking
 
 LISTS, TITLES = random_playlists(1, 120, 400, 30)
 WHOLE = corpus_of([*LISTS, [900, 901, LISTS[0][0]]], [*TITLES, "rock"])
@@ -45,11 +45,7 @@ def fit(request, defaults):
 def test_lists_hold_no_seed_repeat_or_cold_track(fit):
     ranking = fit().rank(QUERIES, 500)
     assert (ranking.tracks[0] >= 0).sum() > 10
-    assert np.isfinite(ranking.scores).all()
-    for row, tracks in enumerate(ranking.tracks):
-        tracks = tracks[tracks >= 0]
-        assert len(set(tracks) - set(QUERIES.seeds.row(row))) == len(tracks)
-        assert CORPUS.track_counts[tracks].all()
+    assert_no_seed_repeat_or_cold_track(ranking, QUERIES, CORPUS)
 
 
 def test_a_query_ranks_alike_alone_and_in_a_batch(fit):

@@ -22,7 +22,7 @@ from segue.pipeline import records
 from segue.ranker.settings import CORPUS_SIGNALS
 from segue.ranker.signals import SIGNALS
 from segue.recommender import load
-from tests.support import snakemake
+from tests.support import snakemake, with_other_hidden_tracks
 
 RANKER = {"neighbours": 100, "candidates": 500, "queries": 800, "networks": 2, "units": 16}
 CONFIG = {
@@ -108,14 +108,8 @@ def learned(out):
 def test_large2s_hidden_tracks_change_no_model_weight_or_ranking(out):
     before, scores = learned(out), pl.read_csv(out / "evaluation/large2/scores.csv")
     corpus = Corpus.load(shutil.copytree(out / "corpora/full", out.parent / "original"))
-    queries = store.load(out / "queries/large2", Queries)
-    hidden, sequences = store.load(out / "answers/large2", Answers).hidden, corpus.sequences
-    warm, rng = np.flatnonzero(Corpus.load(out / "corpora/local").track_counts), np.random.default_rng(0)
-    for row, playlist in enumerate(queries.playlists["pid"]):
-        tracks = sequences.row(playlist)
-        secret = np.isin(tracks, hidden.row(row))
-        tracks[secret] = rng.choice(np.setdiff1d(warm, tracks), secret.sum())
-    corpus.with_sequences(corpus.playlists, sequences).save(out / "corpora/full")
+    queries, answers = store.load(out / "queries/large2", Queries), store.load(out / "answers/large2", Answers)
+    with_other_hidden_tracks(corpus, queries, answers, Corpus.load(out / "corpora/local")).save(out / "corpora/full")
     # With the old corpus on their records, these jobs would run again.
     for job in ("build_corpus", "ingest_challenge", "draw_samples"):
         records.amend(out, job, {"outputs": {}, "origins": {}})

@@ -29,7 +29,14 @@ from segue.ranker.reasons import KINDS, _playlist_cosines
 from segue.ranker.settings import RankerSettings
 from segue.ranker.training import one_cycle, train
 from tests.gpu import needs_gpu
-from tests.support import corpus_of, queries_of, random_playlists, same_ranking, uri
+from tests.support import (
+    assert_no_seed_repeat_or_cold_track,
+    corpus_of,
+    queries_of,
+    random_playlists,
+    same_ranking,
+    uri,
+)
 
 LISTS, TITLES = random_playlists(0, 440, 2500, 60)
 CORPUS = corpus_of([*LISTS, [9000, 9001]], [*TITLES, "rock"]).without(np.array([*range(40), 440]))
@@ -85,12 +92,8 @@ def test_too_small_a_corpus_gets_a_fixed_blend_and_says_so(caplog):
 
 def test_lists_hold_no_seed_repeat_or_cold_track(ranker):
     ranking = ranker.rank(ODD, 600)
-    assert np.isfinite(ranking.scores).all()
     assert (ranking.tracks[:, 0] >= 0).all()
-    for row, tracks in enumerate(ranking.tracks):
-        tracks = tracks[tracks >= 0]
-        assert len(set(tracks) - set(ODD.seeds.row(row))) == len(tracks)
-        assert CORPUS.track_counts[tracks].all()
+    assert_no_seed_repeat_or_cold_track(ranking, ODD, CORPUS)
 
 
 def test_a_saved_ranker_gives_one_query_what_the_batch_got(ranker, tmp_path):

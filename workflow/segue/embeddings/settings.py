@@ -37,7 +37,7 @@ class Word2Vec(BaseSettings):
     window: Count = 40
     """Tracks on each side that count as context."""
     negatives: Count = 3
-    """Negative samples for each pair."""
+    """Negative samples for each entry, which its whole context shares."""
     learning_rate: Rate = 0.025
     """The first step size."""
     epochs: Count = 12
