@@ -1,4 +1,4 @@
-PYTHON ?= python3
+PYTHON ?= $(if $(shell command -v python3.14),python3.14,python3)
 CORES ?= all
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 # Annoy's own flags include -ffast-math, with which Clang makes it crash or find a single neighbour.
@@ -8,8 +8,8 @@ ANNOY_NATIVE = ,-march=native
 endif
 export ANNOY_COMPILER_ARGS ?= -O3,-std=c++14,-DANNOYLIB_MULTITHREADED_BUILD$(ANNOY_NATIVE)
 INSTALL = .venv/bin/pip install --quiet --disable-pip-version-check --constraint constraints.txt
-CHECK_PYTHON = import sys; sys.version_info >= (3, 14) or sys.exit("segue needs Python 3.14 or later, \
-	and $(PYTHON) is %d.%d. Name another, as in: make run PYTHON=python3.14" % sys.version_info[:2])
+CHECK_PYTHON = import sys; sys.version_info[:2] == (3, 14) or sys.exit("segue needs Python 3.14, \
+	and $(PYTHON) is %d.%d. Name another, as in: make run PYTHON=/path/to/python3.14" % sys.version_info[:2])
 
 .PHONY: run test test-long test-cluster bench lint config
 
