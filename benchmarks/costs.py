@@ -22,11 +22,6 @@ from segue.pipeline.records import read_records
 TABLE = Path(__file__).parent.parent / "workflow/profiles/costs.csv"
 # At least what loading a million playlists takes; at most what lets two requests share 16 GB.
 EXTRAPOLATED_MB = 4_000, 6_000
-# These train under a budget, so their cost does not follow the entries. It is that of a job that does the same work.
-TWINS = {
-    "fit_model/neural": "fit_network/main",
-    **{f"{rule}/creative": f"{rule}/main" for rule in ("train_ranker", "index_ranker", "rank_queries")},
-}
 ENDS = ["write_submission/switch", "write_submission/main"]
 
 
@@ -61,10 +56,7 @@ def table_rows(sizes):
         yield from ((kind, *cost, "measured") for cost in costs)
         entries, seconds, peak = costs[-1]
         growth = MPD["entries"] / entries
-        twin = kinds.get(TWINS.get(kind), costs)[-1]
-        if growth > 2 and twin.entries > 2 * entries:
-            yield kind, *map(max, twin, costs[-1], strict=True), "extrapolated"
-        elif growth > 2 and kind != "ingest_slices":
+        if growth > 2 and kind != "ingest_slices":
             # Time follows the entries; memory follows the tracks, which grow as their square root.
             least, most = EXTRAPOLATED_MB
             peak = max(peak, least, min(peak * math.sqrt(growth), most))
